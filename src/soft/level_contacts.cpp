@@ -27,7 +27,7 @@ public:
     LocalCollider(const Collider& source, const SoftBody& body, const Search& search, float deepest)
         : collider(source), substep_(search.substep) {
         glm::dquat orientation = source.orientation;
-        const double rate = length(source.spin);
+        const double rate = source.spin != dvec3(0) ? length(source.spin) : 0;
         if (rate > 0) orientation = angleAxis(rate * search.time, source.spin / rate) * orientation;
         axes = mat3_cast(orientation);
         if (source.shape == kShapePlane) axes = {round(axes[0]), round(axes[1]), round(axes[2])};
@@ -35,7 +35,7 @@ public:
         center = pivot_ + axes * source.offset;
 
         const Box<double> bounds = body.bounds();
-        const double speed = length(velocity_at(body.center())) + rate * length(bounds.size());
+        const double speed = source.moves() ? length(velocity_at(body.center())) + rate * length(bounds.size()) : 0;
         params = {.shift = vec3(0),
                   .clearance = source.shape == kShapePlane ? 0 : body.clearance(),
                   .reach = search.reach + float(speed * search.seconds),
@@ -165,15 +165,17 @@ void LevelContacts::take_loads(const SoftBody& body, const Level& level, float s
     for (const LoadSums& sums : load_sums_) {
         if (sums.count == 0) continue;
         const Collider& collider = level.all()[sums.collider];
-        const vec3 middle = sums.positions / sums.count;
+        const float each = 1 / sums.count, per_second = 1 / substep;
+        const vec3 middle = sums.positions * each;
         const dvec3 point = body.origin() + dvec3(middle);
-        loads.push_back({.on = collider.name,
-                         .impulse = -sums.total_push / substep,
-                         .angular_impulse = (cross(middle, sums.total_push) - sums.total_moment) / substep,
-                         .point = point,
-                         .arm = point - collider.position - collider.velocity * OOZE_STEP_SECONDS,
-                         .normal = sums.normals / sums.count,
-                         .spread = sqrt(max(sums.squares / sums.count - dot(middle, middle), 0.0f))});
+        ContactLoad& load = loads.emplace_back();
+        load.on = collider.name;
+        load.impulse = sums.total_push * -per_second;
+        load.angular_impulse = (cross(middle, sums.total_push) - sums.total_moment) * per_second;
+        load.point = point;
+        load.arm = point - collider.position - collider.velocity * OOZE_STEP_SECONDS;
+        load.normal = sums.normals * each;
+        load.spread = sqrt(max(sums.squares * each - dot(middle, middle), 0.0f));
     }
     load_sums_.clear();
 }

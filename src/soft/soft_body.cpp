@@ -217,8 +217,8 @@ int SoftBody::substeps_needed() const {
     // A body sinks into its support by the distance that it falls in a substep.
     const double for_contacts = (neighbours > 0 ? 6 : kMinSubsteps) * sqrt(0.5 / settings_.size);
     const double unloaded = max(max(for_springs, for_damping), max(for_contacts, kMinSubsteps));
-    const double loaded =
-        clamp(for_springs * sqrt(is_settling() ? stiffening_ : stiffening_needed()), unloaded, 1.3 * unloaded);
+    const double stiffening = is_settling() ? stiffening_ : stiffening_needed();
+    const double loaded = stiffening <= 1 ? unloaded : clamp(for_springs * sqrt(stiffening), unloaded, 1.3 * unloaded);
     // Bodies with the same count can be stepped together.
     return 2 * int(std::ceil(min(loaded, kMaxSubsteps) / 2));
 }
@@ -361,9 +361,10 @@ void SoftBody::serialize_motion(Archive& archive) {
 void SoftBody::measure() {
     const PointTotals totals = best_kernels().total(points_);
     bounds_ = totals.bounds;
-    center_ = totals.positions / float(points_.size());
-    velocity_ = totals.moves / (float(points_.size()) * substep_);
-    top_speed_ = sqrt(totals.longest_move_squared) / substep_;
+    const float each = 1 / float(points_.size()), per_second = 1 / substep_;
+    center_ = totals.positions * each;
+    velocity_ = totals.moves * (each * per_second);
+    top_speed_ = sqrt(totals.longest_move_squared) * per_second;
     likely_speed_ =
         max(max(likely_speed_, top_speed_), max(was_folded_ ? 2 * reference_speed_ : 0, grab_ ? grab_->speed : 0));
 }
@@ -398,7 +399,7 @@ void SoftBody::end_step(bool looks_for_folds) {
     if (unfolding_ > 0 || looks_for_folds) update_unfolding();
     settle();
     measure();
-    if (length(center_) < 0.25 * settings_.size) return;
+    if (16 * dot(center_, center_) < settings_.size * settings_.size) return;
     // Recentres the points, since floats are most precise near the origin.
     for (MassPoint& point : points_) {
         point.position -= center_;
