@@ -15,6 +15,7 @@
 #include "bench/pictures.h"
 #include "bench/play.h"
 #include "bench/scaling.h"
+#include "bench/snapshots.h"
 #include "bench/softs.h"
 #include "bench/spray.h"
 #include "bench/sprites.h"
@@ -140,6 +141,7 @@ Json run_one(const std::string& name) {
     if (name == "cpu") return bench_cpu();
     if (name == "memory") return bench_memory();
     if (name == "render") return bench_render();
+    if (name == "snapshot") return bench_snapshots();
     if (name == "gpu-play") return bench_play();
     if (name == "soft") return bench_softs();
     if (name == "sprite-maps") return bench_sprite_maps();
@@ -187,7 +189,7 @@ void print_tree(const Json& tree, int indent) {
 std::vector<std::string> names() {
     return {"cpu",           "gpu",      "gpu-million", "memory",    "character",   "gpu-crowd",   "sleep",
             "render",        "crawl",    "crawl-hour",  "gpu-crawl", "soft",        "sprite-maps", "gpu-sprites",
-            "gpu-particles", "gpu-play", "frame",       "sizes",     "threads",     "start",       "gpu-splash",
+            "gpu-particles", "snapshot", "gpu-play", "frame",       "sizes",     "threads",     "start",       "gpu-splash",
             "gpu-throng",    "quality",  "navigation",  "scaling",   "slime",       "calls",       "spray",
             "alive",         "strings",  "tap",         "mesh",      "common-calls"};
 }

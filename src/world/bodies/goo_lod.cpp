@@ -44,6 +44,7 @@ void GooLodController::adapt(const OozeQualityDef& def, uint64_t steps) {
     int resampled = 0;
     bool can_lower = false;
     for (int goo = 0; goo < goos_.count() && resampled < kParticlesInOneCall; ++goo) {
+        if (goos_[goo].particles == 0) continue;
         const auto [lod, coarsest, wanted] = choose_lod(goo, def);
         // A sleeping body costs nothing, and resampling would wake it.
         if (solver.is_asleep(goo) && wanted > lod) continue;
