@@ -187,11 +187,11 @@ void print_tree(const Json& tree, int indent) {
 } // namespace
 
 std::vector<std::string> names() {
-    return {"cpu",           "gpu",      "gpu-million", "memory",    "character",   "gpu-crowd",   "sleep",
-            "render",        "crawl",    "crawl-hour",  "gpu-crawl", "soft",        "sprite-maps", "gpu-sprites",
-            "gpu-particles", "snapshot", "gpu-play", "frame",       "sizes",     "threads",     "start",       "gpu-splash",
-            "gpu-throng",    "quality",  "navigation",  "scaling",   "slime",       "calls",       "spray",
-            "alive",         "strings",  "tap",         "mesh",      "common-calls"};
+    return {"cpu",           "gpu",        "gpu-million", "memory",     "character", "gpu-crowd",   "sleep",
+            "render",        "crawl",      "crawl-hour",  "gpu-crawl",  "soft",      "sprite-maps", "gpu-sprites",
+            "gpu-particles", "snapshot",   "gpu-play",    "frame",      "sizes",     "threads",     "start",
+            "gpu-splash",    "gpu-throng", "quality",     "navigation", "scaling",   "slime",       "calls",
+            "spray",         "alive",      "strings",     "tap",        "mesh",      "common-calls"};
 }
 
 void run(const std::string& name, bool as_json) {

@@ -87,7 +87,8 @@ Calls loading_calls(const CallWorld& in) {
                  def.radius = 0.4f;
                  check(ooze_crawler_create(w, &def, kOut));
                  return ooze_world_build_navigation(w);
-             }, false},
+             },
+             false},
             {"save_world", [w] { return ooze_world_save(w, nullptr, kOut); }},
             {"load_world", [&, w] {
                  const OozeBytes bytes = {in.snapshot.data(), in.snapshot.size()};

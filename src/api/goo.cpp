@@ -184,9 +184,7 @@ void goo_redefine(OozeWorld& world, OozeGooId id, const OozeGooDef& def) {
     world->goos().redefine(goo_index(world, id), def, world->level());
 }
 
-void goo_grow(OozeWorld& world, OozeGooId id, float volume) {
-    world->goos().grow(goo_index(world, id), volume);
-}
+void goo_grow(OozeWorld& world, OozeGooId id, float volume) { world->goos().grow(goo_index(world, id), volume); }
 
 void goo_teleport(OozeWorld& world, OozeGooId id, dvec3 position, const std::optional<dvec3>& velocity) {
     world->goos().teleport(goo_index(world, id), position, velocity, world->level());

@@ -143,7 +143,8 @@ SHARED SweptPath sweep_path(LevelFrame frame, vec3 from, vec3 to, vec3 velocity,
         hardest = max(hardest, approach);
         if (rank_of(contact, body) > best_rank) support_velocity = carried;
         best_rank = max(best_rank, rank_of(contact, body));
-        if (colliders[contact.collider].moves == 0 && abs(dot(contact.normal, body.up)) < 0.5f) still_wall = contact.normal;
+        if (colliders[contact.collider].moves == 0 && abs(dot(contact.normal, body.up)) < 0.5f)
+            still_wall = contact.normal;
         // Goo that began deep in a solid is pushed out gently, over many transfers.
         bool is_deep = !crossed && contact.distance < -0.5f;
         to += contact.normal * (is_deep ? 0.5f : kSkin - contact.distance);

@@ -9,8 +9,8 @@
 namespace ooze {
 namespace {
 
-constexpr float kSpacing = 0.5f; // cells between particles
-constexpr float kJitter = 0.05f; // cells; breaks the lattice's symmetry without roughening the surface
+constexpr float kSpacing = 0.5f;      // cells between particles
+constexpr float kJitter = 0.05f;      // cells; breaks the lattice's symmetry without roughening the surface
 constexpr float kSureFraction = 0.7f; // of a shape's distance, which may be an estimate
 
 /// A point of the sampling lattice. Sorts with the deepest inside the shape first.
@@ -46,10 +46,12 @@ Vector<LatticeSample> deepest_points(const ImplicitShape& shape, int count, cons
             if (enters > leaves) continue;
             float distance = 0;
             for (int x = int(std::ceil(enters)) - reach, known_until = x; x + reach <= leaves; ++x) {
-                // Far from the surface, the next few points are surely on the same side, and their order does not matter.
+                // Far from the surface, the next few points are surely on the same side, and their order does not
+                // matter.
                 if (x >= known_until) {
                     distance = shape.field(shape.bounds.center() + (axes * vec3(ivec3(x, y, z)) - middle) * spacing);
-                    known_until = x + 1 + (shape.is_distance ? int(kSureFraction * (abs(distance) - band) / spacing) : 0);
+                    known_until =
+                        x + 1 + (shape.is_distance ? int(kSureFraction * (abs(distance) - band) / spacing) : 0);
                 }
                 if (distance < band) samples.push_back({distance, {z, y, x}});
                 if (samples.size() == size_t(count) * 3) keep_deepest(samples); // bounds the memory

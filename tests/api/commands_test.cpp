@@ -88,10 +88,10 @@ TEST(Commands, every_one_refuses_a_null_a_nan_and_a_stale_id) {
     const Optional<const double> maybe_point = {point};
     const Optional<const OozeQueryDef> query = {nullptr};
     std::tuple<OozeWorldStats, OozeColliderState, OozeGooState, OozeSurface, OozeSocket, OozeSkin, OozeSoftState,
-               OozeSoftNetwork, OozeBounds, OozeCrawlerState, OozeTrailHit, OozeSpriteState, OozeSpriteWaves, OozeEmitterState,
-               OozeHit, const OozePassTime*, const OozeParticle*, const OozeTrailRung*, const OozeMote*, const OozeHit*,
-               const OozeEvent*, OozeGooColor, const OozeGooColor*, OozeStainHit, OozeGooDef, OozeGooMeshInfo,
-               const OozeEye*, const OozeBubble*, const OozeStain*, OozeWading>
+               OozeSoftNetwork, OozeBounds, OozeCrawlerState, OozeTrailHit, OozeSpriteState, OozeSpriteWaves,
+               OozeEmitterState, OozeHit, const OozePassTime*, const OozeParticle*, const OozeTrailRung*,
+               const OozeMote*, const OozeHit*, const OozeEvent*, OozeGooColor, const OozeGooColor*, OozeStainHit,
+               OozeGooDef, OozeGooMeshInfo, const OozeEye*, const OozeBubble*, const OozeStain*, OozeWading>
         outputs;
     size_t count = 0;
     int32_t number = 0;
