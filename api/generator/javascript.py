@@ -172,7 +172,8 @@ class Writer:
         row = f'name: "{method.function.name}", inputs: [{", ".join(inputs)}]'
         if flat := self.flat_fields(method):
             element, count = flat[0].type, sum(field.count for field in flat)
-            return f'    {method.function.name}: {{ {row}, output: c.array(c.{element}, ["count", {count}]), form: "flat" }},\n'
+            row += f', output: c.array(c.{element}, ["count", {count}])'
+            return f'    {method.function.name}: {{ {row}, form: "flat" }},\n'
         if method.outputs:
             row += f", output: {self.codec_of(method.outputs[0], [])}"
         form = (
@@ -209,9 +210,10 @@ class Writer:
         )
         if flat:
             text += f" The array holds each one's {' and '.join(f'`{field.name}`' for field in flat)} in turn."
+        name = "get " * bool(method.is_property) + camel_case(method.name)
         return (
             self.comment(text, 4, tuple(inputs))
-            + f"    {'get ' * bool(method.is_property)}{camel_case(method.name)}({', '.join(parameters)}): {returned} {{\n"
+            + f"    {name}({', '.join(parameters)}): {returned} {{\n"
             + (f"        {call};" if returned == "void" else f"        return {call} as {returned};")
             + "\n    }\n"
         )
@@ -230,6 +232,7 @@ class Writer:
         world = self.layouts.of_struct(self.model.description.find("OozeWorldDef"))[0]
         kinds = {class_name(f"Ooze{name.title()}"): value for name, value in self.model.values("OozeBodyKind").items()}
         names = "".join(f"    {name}: {json.dumps(values)},\n" for name, values in self.enums().items())
+        signatures = "".join(map(self.signature, self.methods))
         return "\n".join(
             [
                 'import * as c from "./codecs.js";\nimport type { Signature } from "./world_base.js";\n',
@@ -239,7 +242,7 @@ class Writer:
                 f"export const worldDef = {json.dumps({name: world[name] for name in ('gpu', 'log')})};\n",
                 "export const structs: Record<string, c.Codec> = {};",
                 *map(self.struct_codec, self.structs[:-1]),
-                f"export const signatures = {{\n{''.join(map(self.signature, self.methods))}}} satisfies Record<string, Signature>;\n",
+                f"export const signatures = {{\n{signatures}}} satisfies Record<string, Signature>;\n",
             ]
         )
 
@@ -287,7 +290,7 @@ WORLD = """    constructor(ooze: Ooze, def: WorldDef = {}) {
         super(ooze, def, classes);
     }
 """
-GOO = """    /** The goo's closed surface, with its strings and drops, from `origin`. The arrays are the caller's to keep. */
+GOO = """    /** The goo's closed surface, with its strings and drops, from `origin`. The caller owns the arrays. */
     mesh(detail: MeshDetail = "medium", origin: ArrayLike<number> = [0, 0, 0]): GooMesh {
         return readMesh(this, detail, origin);
     }

@@ -21,13 +21,15 @@ SHARED mat4 transform_at(int rig, int first_point, int point) {
 
 // Blends where each of the nearest points would move the vertex (Sumner, Schmid and Pauly 2007).
 SHARED Vertex carried(int rig, int binding, int first_point, Vertex vertex) {
+    // Mesa's software driver crashes if the first read of `rigs` is in the loop, and another follows the loop.
+    vec4 from_first = vec4(vertex.position - vec3(rigs[rig]), 1.0f);
     mat4 transform = mat4(0.0f);
     for (int k = 0; k < 4; ++k) {
         float weight = rigs[binding + 1][k];
         if (weight == 0.0f) break;
         transform += known_transform(rig, first_point, int(rigs[binding][k])) * weight;
     }
-    vec3 position = vec3(transform * vec4(vertex.position - vec3(rigs[rig]), 1.0f));
+    vec3 position = vec3(transform * from_first);
     mat3 blend = mat3(transform);
     blend *= 1.0f / length(abs(blend[0]) + abs(blend[1]) + abs(blend[2]) + 1e-18f);
     mat3 cofactors = mat3(cross(blend[1], blend[2]), cross(blend[2], blend[0]), cross(blend[0], blend[1]));

@@ -39,7 +39,7 @@ def hide_uniform_word(glsl: str) -> str:
 
 
 def through_tint(module: Path, tint: Path) -> tuple[str, str]:
-    """The GLSL of the code that runs, and its WGSL. Tint fails on some loops of optimised SPIR-V, but not on their GLSL."""
+    """The optimised code's GLSL, and its WGSL. Tint fails on some loops of optimised SPIR-V, but not on their GLSL."""
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder, "plain.spv")
         pruning = (f"--eliminate-dead-{what}" for what in ("branches", "functions", "code-aggressive", "variables"))

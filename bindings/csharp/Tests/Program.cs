@@ -29,10 +29,10 @@ namespace Ooze.Tests
             var goo = world.AddGoo(new GooDef { Position = new Double3(0, 5, 0), CellSize = 0.08f });
             byte[] state = goo.Save();
             goo.SetPaused(true);
-            world.Step(4 * Step);
+            world.Step(Step);
             Near(goo.State.Center.Y, 5, 1e-3);
             goo.SetPaused(false);
-            world.Step(4 * Step);
+            for (int i = 0; i < 4; ++i) world.Step(Step);
             Near(goo.State.Center.Y, 4.978, 0.005);
             goo.Load(state);
             Near(goo.State.Center.Y, 5, 1e-3);

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ooze import _native as native
-from ooze._api import Body, _BACKEND, Backend, World
+from ooze._api import _BACKEND, Backend, Body, World
 from ooze._arguments import choice, integer, refusal
 from ooze._handles import Access
 from ooze._library import check, load

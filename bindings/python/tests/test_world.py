@@ -201,10 +201,11 @@ def test_one_body_is_paused_saved_and_loaded():
     goo = world.add_goo(position=(0, 5, 0), cell_size=0.08)
     state = goo.save()
     goo.set_paused(True)
-    world.step(4 / 60)
+    world.step(1 / 60)
     assert goo.state.center[1] == pytest.approx(5, abs=1e-3)
     goo.set_paused(False)
-    world.step(4 / 60)
+    for _ in range(4):
+        world.step(1 / 60)
     assert goo.state.center[1] == pytest.approx(4.978, abs=0.005)
     goo.load(state)
     assert goo.state.center[1] == pytest.approx(5, abs=1e-3)
