@@ -14,6 +14,7 @@ template <auto kRelease>
 struct Releaser {
     void operator()(auto* object) const { kRelease(object); }
 };
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type's name
 #define OOZE_OWNED(Type) using Type = std::unique_ptr<std::remove_pointer_t<WGPU##Type>, Releaser<wgpu##Type##Release>>;
 OOZE_OWNED(BindGroup)
 OOZE_OWNED(BindGroupLayout)

@@ -18,7 +18,7 @@ struct Trial {
 
 /// Of any size and any material that the step can afford, thrown at any speed among things that stand still.
 Trial draw_trial(uint32_t seed) {
-    Random random(seed);
+    test::Random random(seed);
     const auto between = [&](double low, double high) { return random.between(low, high); };
     const auto scale = [&](double low, double high) { return random.log_between(low, high); };
     const auto maybe = [&](double value) { return random.chance(0.25) ? 0 : value; };

@@ -15,6 +15,7 @@ using namespace test;
 using namespace test::busy_world;
 using ooze::ValueTree;
 using ooze::ValueType;
+using test::busy_world::check;
 
 SUITE_ON_EACH_BACKEND(SnapshotFormats);
 

@@ -1,5 +1,7 @@
 #include "goo/strings/rings.h"
 
+#include <algorithm>
+
 namespace ooze {
 namespace {
 
