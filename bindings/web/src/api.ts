@@ -1966,7 +1966,7 @@ export class Collider extends Body {
 
 /** A reference to a world's goo. One object has one reference. */
 export class Goo extends Body {
-    /** The goo's closed surface, with its strings and drops, from `origin`. The arrays are the caller's to keep. */
+    /** The goo's closed surface, with its strings and drops, from `origin`. The caller owns the arrays. */
     mesh(detail: MeshDetail = "medium", origin: ArrayLike<number> = [0, 0, 0]): GooMesh {
         return readMesh(this, detail, origin);
     }
