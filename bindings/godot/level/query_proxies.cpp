@@ -3,63 +3,61 @@
 namespace godot {
 namespace {
 
-constexpr int kTicksToSettle = 3; // until Godot has found the areas around a new cylinder
+constexpr int kTicksToSettle = 3; // until Godot has found the areas around a new proxy
 
 } // namespace
 
 void QueryProxies::add_body(const Variant& node) {
-    if (!node.is_a("PhysicsBody3D") || node.is_a("StaticBody3D")) return;
+    if (!is_moving_body(node)) return;
     const Rid body = bodies_[node.id()] = node.rid();
-    for (const auto& [slime, proxy] : query_proxies_)
-        physics_server().call("body_add_collision_exception", *proxy.body, body);
+    for (const auto& [slime, proxy] : query_proxies_) server_.call("body_add_collision_exception", *proxy.body, body);
 }
 
 void QueryProxies::remove_body(ObjectId node) {
     const auto body = bodies_.extract(node);
     if (body.empty()) return;
     for (const auto& [slime, proxy] : query_proxies_)
-        physics_server().call("body_remove_collision_exception", *proxy.body, body.mapped());
+        server_.call("body_remove_collision_exception", *proxy.body, body.mapped());
 }
 
 void QueryProxies::update(ObjectId slime, const GodotAabb& bounds, uint32_t layers) {
     constexpr int kKinematic = 1, kTransform = 0, kTicksPerPlacing = 4;
     constexpr float kResizeTolerance = 0.05f; // fraction of the size; a new shape costs more than a move
-    const Variant& server = physics_server();
     QueryProxy& proxy = query_proxies_[slime];
     const bool is_new = !*proxy.body;
     if (is_new) {
-        proxy.shape = {server, server.call("cylinder_shape_create")};
-        proxy.body = {server, server.call("body_create")};
+        proxy.shape = {server_, create_shape()};
+        proxy.body = {server_, create_body()};
     }
 
-    const vec2 size = max(vec2((bounds.size.x + bounds.size.z) / 4, bounds.size.y), 1e-3f);
+    const vec2 size = max(size_of(bounds), 2e-3f);
     if (any(greaterThan(abs(size - proxy.size), kResizeTolerance * size))) {
-        server.call("shape_set_data", *proxy.shape, Variant::dictionary({{"radius", size.x}, {"height", size.y}}));
+        server_.call("shape_set_data", *proxy.shape, shape_data(size));
         proxy.size = size;
     }
     // Godot Physics works out a kinematic body's gravity only in a tick in which the body is placed.
     if (++proxy.age <= kTicksToSettle || proxy.age % kTicksPerPlacing == 0 || bounds.center() != proxy.bounds.center())
-        server.call("body_set_state", *proxy.body, kTransform, Transform3D{mat3(1), bounds.center()});
-    if (is_new || layers != proxy.layers) server.call("body_set_collision_layer", *proxy.body, layers);
+        server_.call("body_set_state", *proxy.body, kTransform, transform_at(bounds.center()));
+    if (is_new || layers != proxy.layers) server_.call("body_set_collision_layer", *proxy.body, layers);
     proxy.bounds = bounds;
     proxy.layers = layers;
     if (!is_new) return;
 
-    server.call("body_set_mode", *proxy.body, kKinematic);
-    server.call("body_set_collision_mask", *proxy.body, 0);
-    server.call("body_set_ray_pickable", *proxy.body, false); // see MousePicking
-    server.call("body_add_shape", *proxy.body, *proxy.shape);
-    server.call("body_attach_object_instance_id", *proxy.body, slime);
-    for (const auto& [node, body] : bodies_) server.call("body_add_collision_exception", *proxy.body, body);
-    server.call("body_set_space", *proxy.body, space_);
+    server_.call("body_set_mode", *proxy.body, kKinematic);
+    server_.call("body_set_collision_mask", *proxy.body, 0);
+    server_.call("body_add_shape", *proxy.body, *proxy.shape);
+    server_.call("body_attach_object_instance_id", *proxy.body, slime);
+    for (const auto& [node, body] : bodies_) server_.call("body_add_collision_exception", *proxy.body, body);
+    server_.call("body_set_space", *proxy.body, space_);
 }
 
 std::optional<AreaEffect> QueryProxies::effect_on(ObjectId slime) const {
     const auto proxy = query_proxies_.find(slime);
     if (proxy == query_proxies_.end() || proxy->second.age < kTicksToSettle) return {};
-    const Variant state = physics_server().call("body_get_direct_state", *proxy->second.body);
+    const Variant state = server_.call("body_get_direct_state", *proxy->second.body);
     if (state.is_null()) return {};
-    return AreaEffect{state.get("total_gravity").as<vec3>(), state.get("total_linear_damp").number()};
+    const float damping = state.get("total_linear_damp").number();
+    return AreaEffect{to_metres(state.get("total_gravity")), damping == default_damping_ ? 0 : damping};
 }
 
 } // namespace godot

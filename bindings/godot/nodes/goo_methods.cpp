@@ -89,6 +89,7 @@ Variant GooNode::split(Arguments given) {
     half.is_tuning_dirty_ = false;
     half.adopt();
     half.share_flags(*this);
+    half.share_areas(*this);
     note_history();
     follow_state();
     return node;

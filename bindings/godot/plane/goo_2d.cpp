@@ -18,7 +18,7 @@ ClassInfo Goo2DNode::declare() {
         "Goo in a 2D game, which squeezes, sticks, splits and merges.",
         "The goo collides with 2D bodies and tile maps, and pushes and is pushed by [RigidBody2D]s. The "
         "node follows the goo's centre, and setting its position teleports the goo. Points and velocities "
-        "are global, in pixels. Add an [Area2D] child for other areas to find.",
+        "are global, in pixels. To an [Area2D] or a ray, the goo is a rectangle of its size.",
         make_instance<Goo2DNode>};
     type.add({"radius", kFloat, 32.0, "The radius of a ball of the goo's size. A change makes the goo grow or shrink.",
               PropertyHint::kRange, "4,512,0.1,or_greater,suffix:px"});
@@ -31,6 +31,8 @@ ClassInfo Goo2DNode::declare() {
         {"toward_light", kVector2, vec2(-0.5f, -0.7f), "The direction on the screen from which the main light comes."});
     type.add({"drop_shadow", kFloat, 0.35, "The strength of the tinted shadow on what is behind the goo.",
               PropertyHint::kRange, "0,1,0.01"});
+    type.group = "Forces";
+    declare_area_properties(type, "Area2D");
     type.group = "Collision";
     for (const auto& [setting, name] : {std::pair("layers", "collision_layer"), {"mask", "collision_mask"}}) {
         PropertyInfo property = property_of(OOZE_DEF_GOO, setting);
@@ -80,7 +82,7 @@ std::vector<std::string> Goo2DNode::warnings() {
 }
 
 void Goo2DNode::changed(const PropertyInfo& property) {
-    is_stale_ = is_stale_ || property.group != "Lighting";
+    is_stale_ = is_stale_ || (property.group != "Lighting" && property.group != "Forces");
     needs_drawing_ = true;
 }
 
@@ -120,6 +122,7 @@ void Goo2DNode::build() {
     if (!is_editor()) plane_world_->level().follow({&near, 1}, 0);
     world.call(ooze_goo_create, &def, &id_);
     is_paused_ = false;
+    forget_areas();
     if (!pending_state_.is_null() && !is_editor()) {
         load(std::exchange(pending_state_, {}));
         if (distance(load3(state_.center), position) > 0.01f * radius())
@@ -131,6 +134,7 @@ void Goo2DNode::build() {
 void Goo2DNode::tear_down() {
     if (exists() && plane_world_->world().call(ooze_goo_exists, id_) != 0)
         plane_world_->world().call(ooze_goo_destroy, id_);
+    plane_world_->proxies().remove(id());
     id_ = {};
     pose_ = {};
 }
@@ -171,6 +175,18 @@ bool Goo2DNode::before_step() {
     if (std::exchange(is_paused_, !runs) == runs)
         plane_world_->world().call(ooze_body_set_paused, OozeBody{OOZE_BODY_GOO, {.goo = id_}}, int(!runs));
     return runs;
+}
+
+void Goo2DNode::apply_forces(float seconds) {
+    if (!exists() || is_paused_) return;
+    const vec3 change = follow_areas(*this, plane_world_->proxies().effect_on(id()), load3(state_.velocity), seconds);
+    if (change != vec3(0)) plane_world_->world().call(ooze_goo_nudge, id_, Floats(change * float(state_.mass)));
+}
+
+void Goo2DNode::update_proxy() {
+    const auto layers = (*this)["collision_layer"].as<uint32_t>();
+    if (!exists() || is_paused_ || layers == 0) return plane_world_->proxies().remove(id());
+    plane_world_->proxies().update(id(), surroundings().bounds, layers);
 }
 
 void Goo2DNode::follow_state(const StepClock* clock) {
@@ -217,6 +233,7 @@ void Goo2DNode::load(const Variant& state) {
     const Variant saved = state.at("body");
     const OozeBytes bytes = {saved.span<uint8_t>().data(), saved.span<uint8_t>().size()};
     plane_world_->world().call(ooze_body_load, OozeBody{OOZE_BODY_GOO, {.goo = id_}}, &bytes);
+    set_own_gravity({}); // the state holds the gravity of where it was saved
     follow_state(nullptr);
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "bind/classes.h"
+#include "level/area_follower.h"
 #include "plane/goo_canvas.h"
 #include "plane/plane_world.h"
 
 namespace godot {
 
 /// OozeGoo2D.
-class Goo2DNode : public ExtensionInstance {
+class Goo2DNode : public ExtensionInstance, private AreaFollower {
 public:
     static ClassInfo declare();
 
@@ -18,6 +19,9 @@ public:
     PlaneLevel::NearGoo surroundings() const;
     /// Returns whether the goo runs in this tick.
     bool before_step();
+    void apply_forces(float seconds);
+    /// Shows the goo to Godot's physics, unless the goo is paused or on no layer.
+    void update_proxy();
     /// `clock` is null between ticks.
     void follow_state(const StepClock* clock);
     void handle_event(const OozeEvent& event, const Variant& other);
@@ -28,6 +32,9 @@ protected:
 
 private:
     static void declare_methods(ClassInfo& type);
+
+    vec3 world_gravity() const override { return plane_world_->gravity(); }
+    void send_gravity(const float* gravity) override { plane_world_->world().call(ooze_goo_set_gravity, id_, gravity); }
 
     bool exists() const { return id_.generation != 0; }
     float radius() const;

@@ -60,6 +60,10 @@ void Goo2DNode::declare_methods(ClassInfo& type) {
         &Goo2DNode::split);
     query("get_velocity", kVector2, "The velocity of the goo's centre of mass.",
           [](const OozeGooState& state, const PlaneUnits& units) { return units.to_pixels(load3(state.velocity)); });
+    type.method<Goo2DNode>("get_gravity", {}, kVector2, "The gravity that acts on the goo.", [](Goo2DNode& goo) {
+        const PlaneUnits& units = goo.ready().units();
+        return units.to_pixels(goo.gravity());
+    });
     query("get_mass", kFloat, "The goo's mass, to compare with a [RigidBody2D]'s. It is about 4 at the default size.",
           [](const OozeGooState& state, const PlaneUnits&) { return state.mass / PlaneUnits::kKilogramsPerMass; });
     query("is_on_floor", kBool, "True if part of the goo rests on a body or on other goo.",
@@ -103,6 +107,7 @@ Variant Goo2DNode::split(Arguments given) {
     half.is_paused_ = is_paused_;
     half.sent_radius_ = sent_radius_;
     half.sent_shape_ = sent_shape_;
+    half.share_areas(*this);
     half.follow_state(nullptr);
     follow_state(nullptr);
     return node;

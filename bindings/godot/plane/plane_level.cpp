@@ -20,6 +20,48 @@ Transform2D stretch_of(const Transform2D& pose) {
     return {{round(stretch[0] * 1e3f) / 1e3f + 0.0f, round(stretch[1] * 1e3f) / 1e3f + 0.0f}};
 }
 
+/// Goo is found by its proxy, but collides with goo in the library.
+bool is_ignored(const Variant& node) {
+    return !node.is_null() && node.is_a("Node") &&
+           (node.is_a("OozeGoo2D") || node.call("is_in_group", "ooze_ignore").is_true());
+}
+
+/// The y of the top of a one-way collision shape, in global pixels. Empty for a shape that is solid from all sides.
+std::optional<float> one_way_top_of_body(const Variant& body, int shape) {
+    const Variant owner = body.call("shape_find_owner", shape);
+    if (!body.call("is_shape_owner_one_way_collision_enabled", owner).is_true()) return {};
+    const auto rect = body.call("shape_owner_get_shape", owner, 0).call("get_rect").as<Rect2>();
+    const Transform2D transform = body.get("global_transform").as<Transform2D>() *
+                                  body.call("shape_owner_get_transform", owner).as<Transform2D>();
+    return (transform * (rect.position + vec2(rect.size.x / 2, 0))).y;
+}
+
+bool is_one_way(const Variant& tile, const Variant& tile_set) {
+    int polygons = 0, one_way = 0;
+    for (int layer = tile_set.call("get_physics_layers_count").integer(); layer-- > 0;) {
+        for (int polygon = tile.call("get_collision_polygons_count", layer).integer(); polygon-- > 0; ++polygons)
+            one_way += int(tile.call("is_collision_polygon_one_way", layer, polygon).is_true());
+    }
+    return polygons > 0 && one_way == polygons;
+}
+
+/// As one_way_top_of_body(), for a convex shape of a TileMapLayer. The physics server does not say which shapes are
+/// one-way, so the tile at the shape's centre is asked.
+std::optional<float> one_way_top_of_tiles(const Variant& tiles, Rid body, int shape) {
+    const Variant& server = physics_server_2d();
+    const Transform2D transform = server.call("body_get_state", body, kTransformState).as<Transform2D>() *
+                                  server.call("body_get_shape_transform", body, shape).as<Transform2D>();
+    const Variant outline = server.call("shape_get_data", server.call("body_get_shape", body, shape));
+    vec2 centre(0);
+    float top = std::numeric_limits<float>::max();
+    for (const vec2 point : outline.span<vec2>()) {
+        centre += transform * point / float(outline.span<vec2>().size());
+        top = std::min(top, (transform * point).y);
+    }
+    const Variant tile = tiles.call("get_cell_tile_data", tiles.call("local_to_map", tiles.call("to_local", centre)));
+    return !tile.is_null() && is_one_way(tile, tiles.get("tile_set")) ? std::optional(top) : std::nullopt;
+}
+
 } // namespace
 
 PlaneLevel::PlaneLevel(SharedWorld& world, Rid space, const PlaneUnits& units)
@@ -31,13 +73,11 @@ PlaneLevel::PlaneLevel(SharedWorld& world, Rid space, const PlaneUnits& units)
 
 // A one-way shape is solid from when all of the goo is above it, until the goo's centre is below it.
 bool PlaneLevel::lets_through(const ShapeKey& key, const Variant& node, const NearGoo& goo) const {
-    if (!node.is_a("CollisionObject2D")) return false;
-    const Variant owner = node.call("shape_find_owner", key.second);
-    if (!node.call("is_shape_owner_one_way_collision_enabled", owner).is_true()) return false;
-    const auto rect = node.call("shape_owner_get_shape", owner, 0).call("get_rect").as<Rect2>();
-    const Transform2D transform = node.get("global_transform").as<Transform2D>() *
-                                  node.call("shape_owner_get_transform", owner).as<Transform2D>();
-    const float top = units_.to_metres(transform * (rect.position + vec2(rect.size.x / 2, 0))).y;
+    std::optional<float> top_pixel;
+    if (node.is_a("CollisionObject2D")) top_pixel = one_way_top_of_body(node, key.second);
+    if (node.is_a("TileMapLayer")) top_pixel = one_way_top_of_tiles(node, key.first, key.second);
+    if (!top_pixel) return false;
+    const float top = units_.to_metres({0, *top_pixel}).y;
     return (shapes_.contains(key) ? goo.bounds.center().y : goo.bounds.position.y + 0.1f * goo.bounds.size.y) < top;
 }
 
@@ -55,7 +95,7 @@ void PlaneLevel::follow(std::span<const NearGoo> goos, double seconds) {
         for (const Variant& hit : state.call("intersect_shape", query_, kMaxShapes).items()) {
             const ShapeKey key = {hit.at("rid").rid(), hit.at("shape").integer()};
             const Variant node = hit.at("collider");
-            if (!node.is_null() && node.is_a("Node") && node.call("is_in_group", "ooze_ignore").is_true()) continue;
+            if (is_ignored(node)) continue;
             if (!lets_through(key, node, goo)) guarded([&] { update(key, node, seconds); });
         }
     }

@@ -30,11 +30,18 @@ std::shared_ptr<PlaneWorld> PlaneWorld::of(const Variant& node) {
 }
 
 PlaneWorld::PlaneWorld(const Variant& world_2d, const Variant& tree)
-    : world_(plane_world_def(units_)),
+    : def_(plane_world_def(units_)),
+      world_(def_),
       level_(world_, world_2d.get("space").rid(), units_),
+      proxies_(world_2d.get("space").rid(), units_),
       ticks_(
           tree, "physics_frame", [this](Arguments) { tick(); }, true),
-      frames_(rendering_server(), "frame_pre_draw", [this](Arguments) { for_each_node(&Goo2DNode::before_frame); }) {}
+      frames_(rendering_server(), "frame_pre_draw", [this](Arguments) { for_each_node(&Goo2DNode::before_frame); }),
+      additions_(tree, "node_added", [this](Arguments given) { proxies_.add_body(given[0]); }),
+      removals_(tree, "node_removed", [this](Arguments given) { proxies_.remove_body(given[0].id()); }) {
+    for (const Variant& body : tree.get("root").call("find_children", "*", "PhysicsBody2D", true, false).items())
+        proxies_.add_body(body);
+}
 
 void PlaneWorld::for_each_node(const std::function<void(Goo2DNode&)>& work) {
     const CategoryTimer timer(TimeCategory::kPlugin);
@@ -58,18 +65,22 @@ void PlaneWorld::tick() {
     std::vector<PlaneLevel::NearGoo> goos;
     double seconds = 0;
     for_each_node([&](Goo2DNode& node) {
-        if (!node.before_step()) return;
+        if (!node.before_step()) return node.update_proxy();
         goos.push_back(node.surroundings());
         seconds = node.self().call("get_physics_process_delta_time").as<double>();
     });
     if (seconds <= 0 || is_editor()) return;
+    for_each_node([&](Goo2DNode& node) { node.apply_forces(float(seconds)); });
     level_.follow(goos, seconds);
     clock_.advance(world_, seconds);
     level_.apply_impulses();
     std::vector<std::tuple<OozeEvent, ObjectId, ObjectId>> events;
     for (const OozeEvent& event : world_.list<OozeEvent>(ooze_world_get_events))
         events.emplace_back(event, node_of(event.body).id(), node_of(event.other).id());
-    for_each_node([&](Goo2DNode& node) { node.follow_state(&clock_); });
+    for_each_node([&](Goo2DNode& node) {
+        node.follow_state(&clock_);
+        node.update_proxy();
+    });
     const auto deliver = [](const OozeEvent& event, ObjectId body, ObjectId other) {
         if (auto* node = dynamic_cast<Goo2DNode*>(ExtensionInstance::find(body)))
             node->handle_event(event, Variant::object(other));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plane/plane_level.h"
+#include "plane/rectangle_proxies.h"
 #include "sprite/canvas.h"
 #include "world/step_clock.h"
 
@@ -17,6 +18,8 @@ public:
 
     SharedWorld& world() { return world_; }
     PlaneLevel& level() { return level_; }
+    QueryProxies& proxies() { return proxies_; }
+    vec3 gravity() const { return load3(def_.gravity); }
     const PlaneUnits& units() const { return units_; }
     const SpriteCanvas::Shaders& shaders() const { return shaders_; }
 
@@ -29,11 +32,13 @@ private:
     void tick();
 
     PlaneUnits units_;
+    OozeWorldDef def_;
     SharedWorld world_;
     PlaneLevel level_;
+    RectangleProxies proxies_;
     StepClock clock_;
     SpriteCanvas::Shaders shaders_ = SpriteCanvas::make_shaders("#define MESH\n");
-    SignalConnection ticks_, frames_;
+    SignalConnection ticks_, frames_, additions_, removals_;
 };
 
 } // namespace godot

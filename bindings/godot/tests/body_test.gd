@@ -107,6 +107,21 @@ func test_a_point_of_gravity_and_an_area_on_other_layers() -> void:
 	check_below(goo.get_gravity().x, -9, "the x of its gravity after the reset")
 
 
+func test_a_half_has_the_gravity_of_the_whole() -> void:
+	var area := _add_area()
+	area.gravity_space_override = Area3D.SPACE_OVERRIDE_REPLACE
+	area.gravity = 0
+	var goo := add_goo(Vector3.ZERO)
+	var rising := add_goo(Vector3(0, 0, 6))
+	rising.set_gravity(Vector3.UP)
+	await ticks(10)
+	var half := goo.split(Vector3.RIGHT)
+	var rising_half := rising.split(Vector3.RIGHT)
+	await ticks(15)
+	check_near(half.get_velocity().y, goo.get_velocity().y, 0.1, "the half's upward speed in the area")
+	check(rising_half.get_gravity() == Vector3.UP, "the half has lost the whole's own gravity")
+
+
 func test_areas_combine_as_they_do_for_a_rigid_body() -> void:
 	var areas: Array[Area3D] = [_add_area(), _add_area()]
 	areas[0].gravity_direction = Vector3.RIGHT

@@ -20,11 +20,11 @@ func _measure(label: String, scenery: int) -> void:
 	Input.action_release("left")
 	Input.action_release("right")
 	check(frames[FRAMES].steps - frames[0].steps == FRAMES and frames[FRAMES].substeps > 0, "it did not run in each frame")
-	var line := "COST %s, %d colliders, %d substeps: median ms a frame:" % [label, frames[0].colliders, frames[FRAMES].substeps]
+	var line := "COST %s, %d colliders, %d substeps: median (and slowest) ms a frame:" % [label, frames[0].colliders, frames[FRAMES].substeps]
 	for cost: String in ["plugin_ms", "runner_ms", "library_ms", "waiting_ms"]:
 		var times := range(FRAMES).map(func(i: int) -> float: return frames[i + 1][cost] - frames[i][cost])
 		times.sort()
-		line += " %s %.3f" % [cost.trim_suffix("_ms"), times[FRAMES >> 1]]
+		line += " %s %.3f (%.3f)" % [cost.trim_suffix("_ms"), times[FRAMES >> 1], times[-1]]
 	print(line)
 
 

@@ -2,7 +2,7 @@ extends "suite.gd"
 ## OozeGoo2D. The floor's top is at y = 0.
 
 
-func _add_box(body: PhysicsBody2D, box: Rect2) -> PhysicsBody2D:
+func _add_box(body: CollisionObject2D, box: Rect2) -> CollisionObject2D:
 	var collision := CollisionShape2D.new()
 	collision.shape = RectangleShape2D.new()
 	collision.shape.size = box.size
@@ -144,6 +144,71 @@ func test_goo_pushes_a_rigid_body_and_jumps_through_a_one_way_platform() -> void
 	goo.jump(560)
 	await ticks(80)
 	check_near(goo.get_bounds().end.y, -90, 5, "the y of its underside")
+
+
+func test_goo_jumps_through_one_way_tiles_and_not_through_others() -> void:
+	_add_floor()
+	var tiles := _add_tiles()
+	tiles.position.y = -90
+	var goo := _add_goo(Vector2(100, -30))
+	for is_one_way: bool in [false, true]:
+		tiles.get_cell_tile_data(Vector2i.ZERO).set_collision_polygon_one_way(0, 0, is_one_way)
+		await ticks(30)
+		goo.jump(560)
+		await ticks(80)
+		check_near(goo.get_bounds().end.y, -90 if is_one_way else 0, 5, "the y of its underside")
+
+
+func test_an_area_gives_gravity_and_damping_as_it_does_to_a_rigid_body() -> void:
+	var area: Area2D = _add_box(Area2D.new(), Rect2(-2000, -2000, 4000, 4000))
+	area.gravity_space_override = Area2D.SPACE_OVERRIDE_REPLACE
+	area.gravity = 400
+	area.gravity_direction = Vector2.RIGHT
+	var goo := _add_goo(Vector2.ZERO)
+	var light := _add_goo(Vector2(0, 300))
+	light.gravity_scale = 0.5
+	var aloof := _add_goo(Vector2(-900, 0))
+	aloof.collision_layer = 2
+	await ticks(30)
+	check_below(goo.get_velocity().distance_to(Vector2(200, 0)), 15, "the error of its velocity")
+	check_near(light.get_velocity().x, 100, 8, "its speed at half the gravity")
+	check_near(aloof.get_gravity().y, 980, 0.1, "the gravity on another layer")
+	area.linear_damp_space_override = Area2D.SPACE_OVERRIDE_REPLACE
+	area.linear_damp = 3
+	goo.linear_damp = 2
+	await ticks(90)
+	check_near(goo.get_velocity().x, 400.0 / 5, 4, "its terminal speed")
+	var bytes := goo.save_state()
+	area.free()
+	var half := goo.split()
+	light.load_state(bytes)
+	light.position.y += 300
+	light.gravity_scale = 1
+	await ticks(40)
+	for each: OozeGoo2D in [goo, half, light]:
+		check_above(each.get_velocity().y, 250, "its speed of fall without the area")
+
+
+func test_areas_and_rays_find_goo_and_bodies_do_not_meet_it_twice() -> void:
+	_add_floor()
+	var walker: CharacterBody2D = _add_box(CharacterBody2D.new(), Rect2(-200, -60, 20, 40))
+	var area: Area2D = _add_box(Area2D.new(), Rect2(150, -100, 100, 100))
+	var entries := record(area.body_entered)
+	var goo := _add_goo(Vector2(0, -30))
+	var late: CharacterBody2D = _add_box(CharacterBody2D.new(), Rect2(-300, -60, 20, 40))
+	await ticks(30)
+	var ray := PhysicsRayQueryParameters2D.create(Vector2(0, -200), Vector2(0, 50))
+	var hit := get_viewport().world_2d.direct_space_state.intersect_ray(ray)
+	check(hit.collider == goo, "the ray hit %s" % hit.collider)
+	check_near(hit.position.y, goo.get_bounds().position.y, 3, "the y of the hit")
+	for body: CharacterBody2D in [walker, late]:
+		check(not body.test_move(body.transform.translated(Vector2(-100 - body.position.x, 0)), Vector2(200, 0)), "it blocks a body")
+	goo.move(Vector2(200, 0))
+	await ticks(60)
+	check([goo] in entries and area.overlaps_body(goo), "the area found %s" % [entries])
+	goo.process_mode = PROCESS_MODE_DISABLED
+	await ticks(4)
+	check(not area.overlaps_body(goo), "the area finds disabled goo")
 
 
 func test_goo_keeps_its_state_and_pauses() -> void:

@@ -4,11 +4,7 @@ namespace godot {
 
 void DynamicNode::declare_dynamics(ClassInfo& type) {
     type.group = "Forces";
-    type.add({"gravity_scale", kFloat, 1.0,
-              "Multiplies the gravity of the world, or of the [Area3D]s that the body is in.", PropertyHint::kRange,
-              "-8,8,0.001,or_less,or_greater"});
-    type.add({"linear_damp", kFloat, 0.0, "The rate at which the body loses speed, besides that of any [Area3D].",
-              PropertyHint::kRange, "0,100,0.001,or_greater"});
+    declare_area_properties(type, "Area3D");
     type.add({"constant_force", kVector3, vec3(0), "A force in newtons that acts in every tick."});
     declare_shared(type);
     type.method<DynamicNode>("set_gravity", {{"gravity", kVector3}}, kNothing,
@@ -16,11 +12,10 @@ void DynamicNode::declare_dynamics(ClassInfo& type) {
                              "gravity_scale] then have no effect on its gravity, until [method reset_gravity].",
                              [](DynamicNode& node, Arguments given) {
                                  node.prepared_world();
-                                 node.send_gravity(Floats(given[0].as<vec3>()));
-                                 node.gravity_ = node.own_gravity_ = given[0].as<vec3>();
+                                 node.set_own_gravity(given[0].as<vec3>());
                              });
     type.method<DynamicNode>("reset_gravity", {}, kNothing, "Undoes [method set_gravity].",
-                             [](DynamicNode& node) { node.own_gravity_.reset(); });
+                             [](DynamicNode& node) { node.drop_own_gravity(); });
     type.method<DynamicNode>("get_gravity", {}, kVector3, "The gravity that acts on the body.", [](DynamicNode& node) {
         node.prepared_world();
         return node.gravity();
@@ -34,27 +29,6 @@ void DynamicNode::declare_dynamics(ClassInfo& type) {
                                  node.prepared_world();
                                  node.push((given[0].as<vec3>() - node.velocity()) * node.mass());
                              });
-}
-
-void DynamicNode::update_gravity() {
-    const vec3 worlds = world_instance().gravity();
-    const vec3 wanted =
-        own_gravity_.value_or((area_effect_ ? area_effect_->gravity : worlds) * (*this)["gravity_scale"].number());
-    if (distance(wanted, gravity()) < 1e-4f) return;
-    gravity_ = distance(wanted, worlds) < 1e-4f ? std::nullopt : std::optional(wanted);
-    send_gravity(gravity_ ? &gravity_->x : nullptr);
-}
-
-vec3 DynamicNode::follow_areas(float seconds) {
-    constexpr float kLongestWait = 0.2f; // s
-    const bool was_unknown = !area_effect_;
-    const vec3 before = gravity();
-    if (const std::optional<AreaEffect> effect = world_instance().area_effect_on(id()); effect || layers() == 0)
-        area_effect_ = effect;
-    update_gravity();
-    if (!area_effect_) seconds_unknown_ += seconds;
-    if (!was_unknown || !area_effect_ || seconds_unknown_ > kLongestWait) return vec3(0);
-    return (gravity() - before) * seconds_unknown_;
 }
 
 // The body first squashes to a stop, and is then sent off.
@@ -72,9 +46,8 @@ void DynamicNode::before_step(float seconds) {
     const vec3 force = std::exchange(force_, vec3(0)) + (*this)["constant_force"].as<vec3>() +
                        world_instance().winds().force_on(self(), bounds_);
     if (world_instance().is_preview() || body().kind == OOZE_BODY_NONE || !is_running()) return;
-    vec3 change = follow_areas(seconds) + bounce_change(seconds);
-    const float damping = (*this)["linear_damp"].number() + (area_effect_ ? area_effect_->damping : 0);
-    change -= velocity() * std::clamp(damping * seconds, 0.0f, 0.4f); // more would ring with a late state from the GPU
+    const vec3 change =
+        follow_areas(*this, world_instance().area_effect_on(id()), velocity(), seconds) + bounce_change(seconds);
     if (const vec3 impulse = change * mass() + force * seconds; impulse != vec3(0)) push(impulse);
 }
 
@@ -95,25 +68,21 @@ bool DynamicNode::note_move_and_is_held() {
 }
 
 void DynamicNode::on_built(const Transform3D& transform) {
-    gravity_.reset();
+    forget_areas();
     bounce_.reset();
-    area_effect_.reset();
-    seconds_unknown_ = 0;
     moved_at_.reset();
     SlimeNode::on_built(transform);
 }
 
 void DynamicNode::save_body(const Variant& state) {
     SlimeNode::save_body(state);
-    if (own_gravity_) state.call("set", "gravity", *own_gravity_);
+    if (own_gravity()) state.call("set", "gravity", *own_gravity());
 }
 
 void DynamicNode::load_body(const Variant& state) {
     SlimeNode::load_body(state);
     const Variant own = state.at("gravity");
-    own_gravity_ = own.is_null() ? std::nullopt : std::optional(own.as<vec3>());
-    gravity_.reset();
-    send_gravity(nullptr);
+    set_own_gravity(own.is_null() ? std::nullopt : std::optional(own.as<vec3>()));
 }
 
 } // namespace godot

@@ -58,8 +58,7 @@ WorldInstance::WorldInstance(const Variant& world_3d, const Variant& tree)
       world_(std::make_shared<SharedWorld>(def_)),
       assets_(*world_),
       level_(*world_, world_3d.get("space").rid()),
-      query_proxies_(world_3d.get("space").rid()),
-      default_damping_(project_setting("physics/3d/default_linear_damp").number()) {
+      query_proxies_(world_3d.get("space").rid()) {
     if (GodotRunner* runner = GodotRunner::shared()) display_.emplace(*runner, world_, world_3d);
     list_tree(tree.get("root"), added_nodes_);
 }
@@ -267,12 +266,6 @@ void WorldInstance::prepare_frame() {
     display_->update(slimes, slime_layers,
                      body_nodes_.empty() ? Variant() : Variant::object(body_nodes_[0]).call("get_viewport"),
                      clock_.seconds() - delay);
-}
-
-std::optional<AreaEffect> WorldInstance::area_effect_on(ObjectId slime) const {
-    std::optional<AreaEffect> effect = query_proxies_.effect_on(slime);
-    if (effect && effect->damping == default_damping_) effect->damping = 0;
-    return effect;
 }
 
 Variant WorldInstance::node_of(const OozeBody& body) const {

@@ -3,8 +3,8 @@
 #include <list>
 
 #include "draw/display.h"
+#include "level/cylinder_proxies.h"
 #include "level/level_mirror.h"
-#include "level/query_proxies.h"
 #include "level/winds.h"
 #include "world/assets.h"
 #include "world/step_clock.h"
@@ -35,8 +35,7 @@ public:
     Rid scenario() const { return world_3d_.get("scenario").rid(); }
     const StepClock& clock() const { return clock_; }
     vec3 gravity() const { return load3(def_.gravity); }
-    /// Slime has no damping by default, so the project's default counts as none.
-    std::optional<AreaEffect> area_effect_on(ObjectId slime) const;
+    std::optional<AreaEffect> area_effect_on(ObjectId slime) const { return query_proxies_.effect_on(slime); }
     /// Scripts may add and free nodes during the loop. A failure in one node does not stop the others.
     void for_each_body_node(const std::function<void(BodyNode&)>& work);
     /// In the editor no node is moved, and no signal is emitted.
@@ -81,12 +80,11 @@ private:
     std::shared_ptr<SharedWorld> world_;
     GodotAssets assets_;
     LevelMirror level_;
-    QueryProxies query_proxies_;
+    CylinderProxies query_proxies_;
     Winds winds_;
     std::optional<WorldDisplay> display_;
     std::vector<ObjectId> body_nodes_, parked_nodes_, added_nodes_;
     StepClock clock_;
-    float default_damping_;
     std::list<SignalConnection> connections_;
 };
 
