@@ -6,8 +6,6 @@
 namespace godot {
 namespace {
 
-bool is_ignored(const Variant& node) { return node.call("is_in_group", StringName("ooze_ignore").variant()).is_true(); }
-
 bool has_shapes(const Variant& body) {
     return body.is_a("CollisionObject3D") && !body.call("get_shape_owners").call("is_empty").is_true();
 }
@@ -85,6 +83,8 @@ std::vector<CollisionPiece> pieces_of_item(const Variant& library, int item) {
 }
 
 } // namespace
+
+bool is_ignored(const Variant& node) { return node.call("is_in_group", StringName("ooze_ignore").variant()).is_true(); }
 
 bool CollisionSource::has_same_geometry(const CollisionSource& other) const {
     const auto is_same = [](const CollisionPiece& a, const CollisionPiece& b) {

@@ -7,6 +7,9 @@
 
 namespace godot {
 
+/// Whether the node is in the group that slime passes through.
+bool is_ignored(const Variant& node);
+
 struct CollisionPiece {
     Variant resource; ///< a Shape3D or a Mesh
     Transform3D transform;

@@ -1,5 +1,6 @@
 #include "plane/plane_level.h"
 
+#include "level/collision_source.h"
 #include "plane/extruded_shape.h"
 
 namespace godot {
@@ -21,9 +22,8 @@ Transform2D stretch_of(const Transform2D& pose) {
 }
 
 /// Goo is found by its proxy, but collides with goo in the library.
-bool is_ignored(const Variant& node) {
-    return !node.is_null() && node.is_a("Node") &&
-           (node.is_a("OozeGoo2D") || node.call("is_in_group", "ooze_ignore").is_true());
+bool is_left_out(const Variant& node) {
+    return !node.is_null() && node.is_a("Node") && (node.is_a("OozeGoo2D") || is_ignored(node));
 }
 
 /// The y of the top of a one-way collision shape, in global pixels. Empty for a shape that is solid from all sides.
@@ -95,7 +95,7 @@ void PlaneLevel::follow(std::span<const NearGoo> goos, double seconds) {
         for (const Variant& hit : state.call("intersect_shape", query_, kMaxShapes).items()) {
             const ShapeKey key = {hit.at("rid").rid(), hit.at("shape").integer()};
             const Variant node = hit.at("collider");
-            if (is_ignored(node)) continue;
+            if (is_left_out(node)) continue;
             if (!lets_through(key, node, goo)) guarded([&] { update(key, node, seconds); });
         }
     }
