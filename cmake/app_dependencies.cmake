@@ -20,11 +20,16 @@ ooze_dependency(bullet OUTSIDE_LIBRARY MODULES bullet-float64
     REPOSITORY bulletphysics/bullet3 TAG 3.24 NOTICE LICENSE.txt INCLUDE src SOURCES src/bt*All.cpp
     DEFINE BT_USE_DOUBLE_PRECISION)
 
-# Only Unicode's own encodings are used, and they need none of ICU's data.
+# Only Unicode's own encodings are used, and they need none of ICU's data. These files are all that they link.
+set(icu_files appendable bytesinkutil bytestream bytestrie charstr cmemory cstring edits localebuilder locid loclikely
+    locmap patternprops propname putil resource stringpiece uarrsort ucln_cmn ucmndata ucnv ucnv_bld ucnv_cb ucnv_cnv
+    ucnv_err ucnv_io ucnv_u* ucnvbocu ucnvlat1 ucnvscsu ucol_swp udata* uenum uhash uinvchar uloc* umapfile umath umutex
+    unistr unistr_cnv uobject uresbund uresdata uscript_props ustr_cnv ustrenum ustrfmt ustring ustrtrns utf_impl util
+    utrace utrie_swap uvector wintz)
+list(TRANSFORM icu_files REPLACE ".+" "icu4c/source/common/\\0.cpp")
 ooze_dependency(icu OUTSIDE_LIBRARY PACKAGE ICU COMPONENTS uc data ALIAS ICU::uc ICU::data
     REPOSITORY unicode-org/icu TAG release-72-1 NOTICE icu4c/LICENSE INCLUDE icu4c/source/common
-    SOURCES icu4c/source/stubdata/stubdata.cpp icu4c/source/common/*.cpp
-    EXCLUDE "/(.*brk|.*break|dict|rbbi|serv|ubidi|uidna|uts46|uniset|uset|ushape|.*norm|locds|locdisp|ucurr|unames)"
+    SOURCES icu4c/source/stubdata/stubdata.cpp ${icu_files}
     DEFINE U_STATIC_IMPLEMENTATION OPTIONS U_COMMON_IMPLEMENTATION UCONFIG_NO_LEGACY_CONVERSION=1 U_ENABLE_DYLOAD=0)
 
 ooze_dependency(stb OUTSIDE_LIBRARY MODULES stb
@@ -64,6 +69,7 @@ if(draco_SOURCE)
     string(JOIN "" text ${features})
     file(CONFIGURE OUTPUT ${generated}/draco/draco/draco_features.h CONTENT "${text}")
     target_include_directories(ooze_draco SYSTEM PUBLIC ${generated}/draco)
+    set_target_properties(ooze_draco PROPERTIES UNITY_BUILD ${OOZE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
 ooze_dependency(assimp OUTSIDE_LIBRARY PACKAGE assimp ALIAS assimp::assimp
