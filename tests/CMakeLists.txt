@@ -99,6 +99,8 @@ if(OOZE_TINT AND OOZE_WEBGPU)
     target_link_libraries(ooze_webgpu_bench PRIVATE ooze_native_webgpu ooze_bench ooze_json ooze)
     ooze_program(ooze_webgpu_tests)
     ooze_program(ooze_webgpu_bench)
+    add_test(NAME webgpu_runner COMMAND ooze_webgpu_tests --gtest_filter=WebGpu.*)
+    set_tests_properties(webgpu_runner PROPERTIES LABELS gpu TIMEOUT 600 ENVIRONMENT XDG_RUNTIME_DIR=${PROJECT_BINARY_DIR})
 endif()
 
 # For scripts/fuzz.

@@ -37,3 +37,4 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: scripts/test
+      - run: scripts/test-web

@@ -113,6 +113,7 @@ HERO_TEST(Alive, a_poke_on_one_side_moves_the_other_later) {
 }
 
 TEST_P(Alive, a_sleeping_face_breathes_and_glances_and_looks_at_a_target) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play(small_world() + small_hero("eyes = true") + event(9, "look_at = [3, 0.3, 0]"), GetParam());
     play.step(120);
     ASSERT_TRUE(play.simulation.goo(0).asleep);

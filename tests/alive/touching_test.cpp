@@ -71,6 +71,7 @@ bool has_touch(const Play& play, int kind, int other) {
 }
 
 TEST_P(Touching, goo_shoves_a_small_crawler_and_cannot_enter_a_cornered_one) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Chase chase(small_world() + box({0.2, 1, 3}, {1.2, 0.5, 0}) + crawler("position = [0.6, 0, 0]\nradius = 0.3") +
                     small_hero() + event(0, "move = [1, 0, 0]") +
                     "[[goo]]\nname = 'ghost'\nmask = 2\nposition = [0, 9, 9]\n" + kLowBulkModulus,

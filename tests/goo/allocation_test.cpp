@@ -57,6 +57,7 @@ TEST(Gpu, a_steady_step_allocates_nothing) {
 }
 
 TEST(Gpu, posing_allocates_nothing) {
+    SKIP_IN_A_QUICK_RUN_IF(!test::has_hardware_gpu());
     const stage::VulkanHandle vulkan = stage::open_vulkan(false);
     test::Play play(
         fmt::format(

@@ -67,6 +67,7 @@ TEST_P(Bodies, go_on_undisturbed_when_another_is_removed_or_added) {
 }
 
 TEST(Outrunning, goo_that_is_faster_than_the_gpu_planned_for_moves_as_on_the_cpu) {
+    SKIP_IN_A_QUICK_RUN_IF(!test::has_hardware_gpu());
     // A squeezed column at rest springs out of a tube, which no plan made from its speed foresees.
     Vector<Particle> column = fill({0, -24, 0}, {2, 24, 2});
     for (Particle& particle : column) particle.volume = 0.8f;
@@ -88,7 +89,7 @@ TEST(Outrunning, goo_that_is_faster_than_the_gpu_planned_for_moves_as_on_the_cpu
 }
 
 TEST(Outrunning, a_grid_that_overflows_stalls_grows_and_loses_nothing) {
-    if (!has_hardware_gpu() && !full_size()) GTEST_SKIP() << "slow on a software driver; scripts/acceptance runs it";
+    SKIP_IN_A_QUICK_RUN_IF(!has_hardware_gpu());
     // Goo that bursts needs far more blocks within a step than any margin allows for.
     Vector<Particle> knot = ball(5);
     set_flow(knot, [](dvec3 p) { return p * 6.0; });

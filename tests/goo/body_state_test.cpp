@@ -31,9 +31,10 @@ OozeResult load(const Play& play, const OozeBody& body, const std::string& state
     return ooze_body_load(play.simulation.world(), body, &bytes);
 }
 
-class OneBody : public testing::TestWithParam<OozeBackend> {};
+SUITE_ON_EACH_BACKEND(OneBody);
 
 TEST_P(OneBody, paused_goo_waits_while_another_falls_through_it_and_then_goes_on_as_it_would_have) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play(kGoo +
                   "position = [0, 3, 0]\nvelocity = [0, 2, 0]\n[[goo]]\nname = 'other'\ncell_size = 0.07\nposition = "
                   "[0, 4, 0]",
@@ -50,6 +51,7 @@ TEST_P(OneBody, paused_goo_waits_while_another_falls_through_it_and_then_goes_on
 }
 
 TEST_P(OneBody, goo_that_is_loaded_into_another_world_has_its_size_mold_motion_and_stains) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play from(kGoo + "position = [0, 0.2, 0]\nstain = true", GetParam()),
         to(kGoo + "position = [9, 5, 0]\neyes = true\nstain = true", GetParam());
     OozeWorld* const world = from.simulation.world();
@@ -101,6 +103,7 @@ TEST_P(OneBody, the_state_of_goo_in_flight_and_its_drift_add_up_to_where_it_is) 
 }
 
 TEST_P(OneBody, a_conveyor_carries_goo_and_stays_where_it_is) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play("[[collider]]\nbox = [6, 1, 2]\nposition = [0, 0.5, 0]\nfriction = 1\n" + kGoo + "position = [0, 1.2, 0]",
               GetParam());
     OozeWorld* const world = play.simulation.world();
@@ -112,8 +115,6 @@ TEST_P(OneBody, a_conveyor_carries_goo_and_stays_where_it_is) {
     check(ooze_collider_get_state(world, play.simulation.collider_id(0), &belt, sizeof belt));
     EXPECT_EQ(belt.position[0], 0);
 }
-
-INSTANTIATE_TEST_SUITE_P(On, OneBody, testing::Values(OOZE_BACKEND_CPU, OOZE_BACKEND_GPU), backend_name);
 
 TEST(BodyState, a_state_that_is_cut_altered_or_of_another_kind_is_refused_and_changes_nothing) {
     Play play(kGoo + "position = [0, 1, 0]\n" + kSoft + "position = [3, 1, 0]", OOZE_BACKEND_CPU);

@@ -49,6 +49,7 @@ std::string gallery_scene(const std::string& name) {
 }
 
 TEST_P(Gooey, a_thrown_slime_sticks_creeps_down_and_stains_a_wall_that_carries_the_stain) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play sticky(thrown_at_a_wall("stain = {seconds = 2}\n[[event]]\ntime = 0.7\nbody = 'wall'\nteleport = [0.5, 2, 5]"),
                 GetParam());
     Play clean(thrown_at_a_wall("stickiness = 0"), GetParam());
@@ -71,6 +72,7 @@ TEST_P(Gooey, a_thrown_slime_sticks_creeps_down_and_stains_a_wall_that_carries_t
 }
 
 TEST_P(Gooey, goo_goes_with_a_sticky_lid) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play(
         "world = {cell_size = 0.03, floor = false}\n"
         "collider = [{name = 'lid', box = [1, 0.06, 1], position = [0, 1.03, 0], adhesion = 1e6, friction = 1}]\n"
@@ -156,6 +158,7 @@ TEST_P(Gooey, a_drip_falls_on_a_thread_and_leaves_a_bead_and_no_grit) {
 }
 
 TEST_P(Gooey, two_hands_hold_the_goo_near_them_and_the_rest_sags) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     Play play(
         "world = {cell_size = 0.04, floor = false}\n"
         "event = [{grab = [-0.14, 0, 0]}, {grab = [0.14, 0, 0], hand = 1}, {drag = [-0.3, 0, 0]}, {drag = [0.3, 0, 0], "

@@ -90,6 +90,7 @@ TEST_P(Pouring, a_tap_runs_into_a_drain_with_flat_memory) {
 }
 
 TEST_P(Pouring, two_taps_give_the_mean_of_their_colours_however_fast_they_mix) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     for (const char* mixing : {"mixing = 0", "mixing = 8"}) {
         Play play(poured(mixing, "[[tap]]\nposition = [0.2, 0.5, 0]\nradius = 0.06\nabsorption = [10, 6, 0.5]"),
                   GetParam());

@@ -97,6 +97,7 @@ TEST(Quality, a_budget_that_nothing_meets_ends_at_the_coarsest_and_is_undone_whe
 }
 
 TEST(Quality, a_budget_works_with_a_runner_whose_timestamps_are_zero) {
+    SKIP_IN_A_QUICK_RUN_IF(!test::has_hardware_gpu());
     static std::set<OozeGpuId> timestamps;
     OozeGpuRunner clockless = runner();
     clockless.submit = [](void* user, const OozeGpuCommand* commands, size_t count) {

@@ -192,6 +192,7 @@ TEST_P(SnapshotFormats, version_1_keeps_its_contacts_and_its_steps_in_flight) {
 }
 
 TEST_P(SnapshotFormats, a_resumed_run_gives_the_same_bytes) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const OwnedWorld unbroken(GetParam());
     const Ids ids = populate(unbroken);
     const OwnedWorld resumed(unbroken.save(), GetParam());
@@ -246,6 +247,7 @@ TEST(SnapshotFormat, a_field_loads_from_another_type_of_number) {
 }
 
 TEST_P(SnapshotFormats, caches_that_are_missing_or_have_another_layout_are_rebuilt) {
+    SKIP_IN_A_QUICK_SOFTWARE_RUN();
     const OwnedWorld unbroken(GetParam());
     const Ids ids = populate(unbroken);
     ValueTree stripped = parse_snapshot(unbroken.save());

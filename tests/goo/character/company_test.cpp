@@ -222,6 +222,7 @@ HERO_TEST(Company, molded_goo_of_any_material_or_shape_comes_to_rest) {
 
 // Small enough for a software driver, and through every kernel.
 TEST(Backends, agree_on_characters_that_walk_jump_morph_meet_split_and_sleep) {
+    SKIP_IN_A_QUICK_RUN_IF(!test::has_hardware_gpu());
     const std::string soft = "bulk_modulus = 1e5\n";
     const std::string scene = "world = {cell_size = 0.07}\n" + hero(soft + "eyes = true") +
                               other(soft + "volume = 0.005\ncell_size = 0.04\nposition = [0.42, 0.08, 0]") +
