@@ -112,9 +112,10 @@ def test_touch_drives_and_buttons_restyle_and_pour(page):
     assert red > green + 40
     page.get_by_label("amber").tap()
     page.get_by_label("honey").tap()
+    steps(page, 120)
+    assert state(page)["max"][0] - state(page)["min"][0] > 0.6
     page.get_by_label("tap").tap()
     until(page, "slimes.goos[0].state.mass > 53")
-    assert state(page)["max"][0] - state(page)["min"][0] > 0.6
     picture(page, "honey")
 
 
