@@ -62,7 +62,7 @@ ooze_dependency(draco OUTSIDE_LIBRARY MODULES draco
     SOURCES src/draco/attributes/*.cc src/draco/compression/*.cc src/draco/compression/*/*.cc src/draco/core/*.cc
         src/draco/mesh/corner_table.cc src/draco/mesh/mesh.cc src/draco/mesh/mesh_attribute_corner_table.cc
         src/draco/mesh/mesh_misc_functions.cc src/draco/metadata/*.cc src/draco/point_cloud/point_cloud.cc
-    EXCLUDE "test|_encoder|encode\\.cc|_encoding")
+    EXCLUDE "test|kd_tree|_encoder|encode\\.cc|_encoding")
 if(draco_SOURCE)
     set(features MESH_COMPRESSION NORMAL_ENCODING STANDARD_EDGEBREAKER PREDICTIVE_EDGEBREAKER BACKWARDS_COMPATIBILITY)
     list(TRANSFORM features REPLACE ".+" "#define DRACO_\\0_SUPPORTED\n")
