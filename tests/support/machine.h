@@ -44,9 +44,8 @@ inline std::string backend_name(const testing::TestParamInfo<OozeBackend>& info)
 #define SKIP_ON_SOFTWARE_GPU() \
     if (is_software()) GTEST_SKIP() << "too large for a software driver"
 
-#define SKIP_IN_A_QUICK_RUN_IF(is_on_software)                                                                        \
-    if ((is_on_software) && !test::full_size()) GTEST_SKIP() << "slow on a software driver; scripts/acceptance runs " \
-                                                                "it"
+#define SKIP_IN_A_QUICK_RUN_IF(is_slow) \
+    if ((is_slow) && !test::full_size()) GTEST_SKIP() << "slow on a software driver; scripts/acceptance runs it"
 
 #define SKIP_IN_A_QUICK_SOFTWARE_RUN() SKIP_IN_A_QUICK_RUN_IF(is_software())
 
