@@ -30,8 +30,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     # A check on every temporary of the unrolled kernels would take ten minutes to compile. ASan still sees their memory.
-    set_source_files_properties(goo/cpu/grid_kernels.cpp goo/cpu/particle_kernels.cpp soft/kernels.cpp
-        soft/search_kernels.cpp crawl/deform_kernels.cpp PROPERTIES
+    set_source_files_properties(goo/cpu/grid_kernels.cpp goo/cpu/particle_kernels.cpp soft/contact_kernels.cpp
+        soft/kernels.cpp soft/search_kernels.cpp crawl/deform_kernels.cpp PROPERTIES
         SKIP_PRECOMPILE_HEADERS ON
         COMPILE_OPTIONS "-O2;-fno-sanitize=undefined,fuzzer-no-link;-fno-sanitize-address-use-after-scope")
 endif()

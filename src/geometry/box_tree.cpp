@@ -38,9 +38,11 @@ void BoxTree::set(int item, const Box<double>& box) {
     const Box<float> float_box = enclosing_float_box(box);
     if (parent == kNoChild) return insert_leaf(item, float_box);
     const Box<float>& leaf = parent < 0 ? root_bounds_ : nodes_[parent].bounds[side_of(~item, parent)];
-    if (leaf.contains(float_box) && max_of(leaf.size()) <= 4 * max_of(float_box.size())) return;
+    const Box<float> fat = enclosing_float_box(fattened(box, before));
+    // A leaf that was stretched for a fast item shrinks once the item is slow.
+    if (leaf.contains(float_box) && max_of(leaf.size()) <= 1.5f * max_of(fat.size())) return;
     unlink_leaf(item);
-    insert_leaf(item, enclosing_float_box(fattened(box, before)));
+    insert_leaf(item, fat);
 }
 
 void BoxTree::close(const Gaps& gaps, int first) {

@@ -45,7 +45,6 @@ void ContactPair::serialize(Archive& archive, SoftBody& first, SoftBody& second)
     archive("shift", shift_);
     archive("reach_left", reach_left_);
     archive("relief_speed", depenetration_speed_);
-    archive("updates_normals", recomputes_normals_);
     const std::span<MassPoint> firsts = first.points();
     const std::span<MassPoint> seconds = second.points();
     const auto number_of = [&](const MassPoint* point) -> size_t {
@@ -75,10 +74,8 @@ void ContactPair::update_contacts(SoftBody& first, SoftBody& second, float secon
     const float clearance = min(first.clearance(), second.clearance());
     const float move =
         seconds * max(max(first.likely_speed(), second.likely_speed()), distance(first.velocity(), second.velocity()));
-    recomputes_normals_ = true;
-    // A neighbour may hit either body, and a body under load trembles.
-    approach_speed_ = 2 * max(first.impact_speed, second.impact_speed) + (fall + 2 * clearance) / seconds;
-    idle_substeps_ = 0;
+    travel_ = idle_until_ = 0;
+    for (FeatureContact& contact : contacts_) contact.slide_left = contact.idle_until = 0;
     reach_left_ -= 2 * move;
     if (reach_left_ > 0 && shift == shift_) return;
     reach_left_ = (move < 4 * clearance ? 8 : 2) * clearance; // a slow pair's search lasts for several steps
@@ -90,14 +87,20 @@ void ContactPair::update_contacts(SoftBody& first, SoftBody& second, float secon
     if (std::exchange(shift_, shift) != shift || are_tangled) contacts_.clear();
     std::erase_if(contacts_, [](const FeatureContact& contact) { return contact.state != FeatureContact::kTouching; });
     const auto kept = ptrdiff_t(contacts_.size());
-    const ContactParams params = {shift, clearance, move + fall + reach_left_, 10 * clearance,
-                                  sqrt(first.settings().friction * second.settings().friction)};
-    reach_left_ +=
-        narrow_phase.between_solids(first.deformed_hull(), second.deformed_hull(),
-                                    length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0), params, contacts_);
+    const bool has_touch = kept > 0 && first.rest_shape().hull.is_simple() && second.rest_shape().hull.is_simple();
+    const ContactParams params = {.shift = shift,
+                                  .clearance = clearance,
+                                  .reach = move + fall + reach_left_,
+                                  .tolerance = 10 * clearance,
+                                  .friction = sqrt(first.settings().friction * second.settings().friction),
+                                  .has_touch = has_touch};
+    vec3 axis = length(apart) > clearance ? normalize(apart) : vec3(0, 1, 0);
+    if (has_touch) axis = first.has(contacts_[0].points[0]) ? contacts_[0].normal : -contacts_[0].normal;
+    reach_left_ += narrow_phase.between_solids(first.deformed_hull(), second.deformed_hull(), axis, params, contacts_);
     const auto is_kept = [&](const FeatureContact& found) {
-        return std::ranges::count(contacts_.begin(), contacts_.begin() + kept, found.points, &FeatureContact::points) >
-               0;
+        return std::any_of(contacts_.begin(), contacts_.begin() + kept, [&](const FeatureContact& old) {
+            return old.points[0] == found.points[0] && old.points == found.points; // comparing whole arrays is slow
+        });
     };
     contacts_.erase(std::remove_if(contacts_.begin() + kept, contacts_.end(), is_kept), contacts_.end());
 }

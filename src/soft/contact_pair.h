@@ -14,10 +14,12 @@ public:
     /// Finds the contacts for the next `seconds`, in which a body may fall by `fall` metres.
     void update_contacts(SoftBody& first, SoftBody& second, float seconds, float fall, NarrowPhase& narrow_phase);
     /// `substep` is in seconds.
-    void solve(float substep) {
-        if (idle_substeps_-- > 0) return;
-        idle_substeps_ = solve_slow(contacts_, depenetration_speed_ * substep, approach_speed_ * substep,
-                                    std::exchange(recomputes_normals_, false));
+    void solve(const ContactKernels& kernels, float substep, const SubstepMove& first, const SubstepMove& second) {
+        // Other contacts move the points after these moves were measured.
+        constexpr float kSafety = 1.25f;
+        travel_ += kSafety * (distance(first.mean, second.mean) + first.spread + second.spread);
+        if (travel_ < idle_until_) return;
+        idle_until_ = kernels.solve_slow(contacts_, depenetration_speed_ * substep, travel_);
     }
 
     /// Starts to fetch the contacts into the cache.
@@ -45,9 +47,7 @@ private:
     vec3 shift_{0};
     float reach_left_ = -1; ///< metres that the bodies may still approach before a new contact search
     float depenetration_speed_ = 0;
-    float approach_speed_ = 0; ///< the most that is likely before the next update
-    int idle_substeps_ = 0;
-    bool recomputes_normals_ = true;
+    float travel_ = 0, idle_until_ = 0; ///< see ContactKernels::solve_slow
 };
 
 } // namespace ooze::soft

@@ -58,18 +58,21 @@ void IslandBatch::color_pairs() {
     for (const Pair& pair : pairs_) {
         if (pair.contact_pair->may_touch())
             active_pairs_[color_ends_[pair.contact_pair->color]++] = {
-                pair.contact_pair, {pair.first->body.points(), pair.second->body.points()}};
+                pair.contact_pair,
+                {pair.first->body.points(), pair.second->body.points()},
+                {pair.first->place, pair.second->place}};
     }
 }
 
 template <class Work>
 void IslandBatch::for_each(Threads& threads, size_t count, const Work& work) const {
-    if (is_large()) return threads.for_each(int(count), work);
+    if (is_large() && count > 1) return threads.for_each(int(count), work);
     for (int i = 0; i < int(count); ++i) work(i);
 }
 
 void IslandBatch::start_step(const StepContext& context) {
     if (!std::ranges::is_sorted(members_, {}, rest_shape_of)) std::ranges::stable_sort(members_, {}, rest_shape_of);
+    moves_.resize(members_.size());
     for (SolverBody* member : members_) {
         member->params = member->body.start_step(schedule_.substeps, context.gravity);
         member->body.is_grounded = false;
@@ -80,28 +83,36 @@ void IslandBatch::arrange() {
     arranged_.clear();
     substep_params_.clear();
     packs_.clear();
+    forced_.clear();
+    near_level_.clear();
     const int lanes = best_kernels().lanes;
+    size_t history_size = 0;
     for (const bool takes_lone : {false, true}) {
-        busy_members_ = arranged_.size();
         busy_packs_ = packs_.size();
         for (SolverBody* member : members_) {
             const bool is_free = member->colors == 0 && !member->body.has_external_forces();
             const auto walls = is_free ? member->level_contacts.only_walls() : std::nullopt;
             if (walls.has_value() != takes_lone) continue;
-            if (packs_.size() == busy_packs_ || packs_.back().y - packs_.back().x == lanes ||
-                rest_shape_of(member) != rest_shape_of(arranged_.back()))
-                packs_.emplace_back(int(arranged_.size()));
-            ++packs_.back().y;
+            if (packs_.size() == busy_packs_ || packs_.back().end - packs_.back().first == lanes ||
+                rest_shape_of(member) != rest_shape_of(arranged_.back())) {
+                packs_.push_back({int(arranged_.size()), int(arranged_.size()), history_size});
+                history_size += takes_lone ? 0 : 3 * size_t(lanes) * member->body.points().size();
+            }
+            ++packs_.back().end;
+            if (member->body.has_external_forces()) forced_.push_back(int(arranged_.size()));
+            if (!takes_lone && !member->level_contacts.is_idle()) near_level_.push_back(int(arranged_.size()));
             arranged_.push_back(member);
             substep_params_.push_back(member->params);
+            substep_params_.back().move = &moves_[member->place];
             if (walls) substep_params_.back().walls = *walls;
         }
     }
+    histories_.resize(history_size);
 }
 
-void IslandBatch::relax(ivec2 pack, int substeps) const {
-    best_kernels().relax(*rest_shape_of(arranged_[pack.x]), std::span(substep_params_).subspan(pack.x, pack.y - pack.x),
-                         substeps);
+void IslandBatch::relax(const Pack& pack, int substeps, const MoveHistory* history) const {
+    best_kernels().relax(*rest_shape_of(arranged_[pack.first]),
+                         std::span(substep_params_).subspan(pack.first, pack.end - pack.first), substeps, history);
 }
 
 void IslandBatch::search_level(const StepContext& context, SolverBody& member) const {
@@ -132,13 +143,19 @@ void IslandBatch::search(const StepContext& context) {
     color_pairs();
 }
 
-void IslandBatch::take_substep(const StepContext& context) {
+void IslandBatch::take_substep(const StepContext& context, bool follows_search) {
     Threads& threads = context.threads;
-    for_each(threads, busy_packs_, [&](int pack) {
-        relax(packs_[pack], 1);
-        for (int i = packs_[pack].x; i < packs_[pack].y; ++i) arranged_[i]->body.apply_external_forces();
-    });
     const float substep = kFloatStep / float(schedule_.substeps);
+    for_each(threads, busy_packs_, [&](int pack) {
+        const MoveHistory history = {&histories_[packs_[pack].history], follows_search};
+        relax(packs_[pack], 1, active_pairs_.empty() ? nullptr : &history);
+    });
+    for_each(threads, forced_.size(), [&](int k) {
+        SoftBody& body = arranged_[forced_[k]]->body;
+        body.apply_external_forces();
+        substep_params_[forced_[k]].move->spread += body.impact_speed * substep;
+    });
+    const ContactKernels& kernels = best_contact_kernels();
     for (int color = 0, first = 0; color < int(color_ends_.size()); first = color_ends_[color++]) {
         constexpr int kInBatch = 16;
         const int end = color_ends_[color], batch = color < kColors - 1 ? kInBatch : end;
@@ -148,13 +165,15 @@ void IslandBatch::take_substep(const StepContext& context) {
                     hwy::Prefetch(active_pairs_[k + 2 * kAhead].contact_pair);
                     active_pairs_[k + kAhead].prefetch();
                 }
-                active_pairs_[k].contact_pair->solve(substep);
+                const ActivePair& pair = active_pairs_[k];
+                pair.contact_pair->solve(kernels, substep, moves_[pair.places.x], moves_[pair.places.y]);
             }
         });
     }
     // Contacts with the level are solved last, so that they take priority.
     ++substeps_done_;
-    for_each(threads, busy_members_, [&](int i) {
+    for_each(threads, near_level_.size(), [&](int k) {
+        const int i = near_level_[k];
         SolverBody& member = *arranged_[i];
         member.level_contacts.solve(substep_params_[i].depenetration);
         if (substeps_done_ < next_search_ && member.level_contacts.needs_new_search(member.body))
@@ -202,8 +221,9 @@ void IslandBatch::step(const StepContext& context) {
         search(context);
         arrange();
         for_each(context.threads, packs_.size() - busy_packs_,
-                 [&](int pack) { relax(packs_[busy_packs_ + pack], next_search_ - substeps_done_); });
-        while (substeps_done_ < next_search_) take_substep(context);
+                 [&](int pack) { relax(packs_[busy_packs_ + pack], next_search_ - substeps_done_, nullptr); });
+        for (const int first = substeps_done_; substeps_done_ < next_search_;)
+            take_substep(context, substeps_done_ == first);
         for (SolverBody* member : members_) member->body.is_grounded |= member->level_contacts.supports(up);
     }
     pass_loads_down(up);
@@ -216,8 +236,8 @@ void IslandBatch::step(const StepContext& context) {
 }
 
 size_t IslandBatch::memory() const {
-    return members_.capacity() * (2 * sizeof(void*) + sizeof(SubstepParams)) +
-           pairs_.capacity() * (sizeof(Pair) + sizeof(Support));
+    return members_.capacity() * (2 * sizeof(void*) + sizeof(SubstepParams) + sizeof(SubstepMove)) +
+           histories_.capacity() * sizeof(float) + pairs_.capacity() * (sizeof(Pair) + sizeof(Support));
 }
 
 } // namespace ooze::soft

@@ -18,6 +18,7 @@ struct SolverBody {
     bool has_new_box = true;           ///< `nearby` is out of date
     SubstepParams params;
     int number = 0, supports = 0;
+    int place = 0;       ///< among the members of its batch
     Box<double> resting; ///< the body's bounds when it last moved
     float new_load = 0;
     Vector<ContactLoad> loads; ///< on the level, in the last step in which the body was awake
@@ -39,7 +40,10 @@ public:
     };
 
     void reset(Schedule schedule);
-    void add(SolverBody& member) { members_.push_back(&member); }
+    void add(SolverBody& member) {
+        member.place = int(members_.size());
+        members_.push_back(&member);
+    }
     /// Adds a pair of the batch's bodies that may touch.
     void add(SolverBody& first, SolverBody& second, ContactPair& contact_pair) {
         pairs_.push_back({&first, &second, &contact_pair});
@@ -63,8 +67,14 @@ private:
     struct ActivePair {
         ContactPair* contact_pair;
         std::array<std::span<const MassPoint>, 2> points;
+        ivec2 places;
 
         void prefetch() const;
+    };
+    /// A run of `arranged_` that shares the SIMD lanes.
+    struct Pack {
+        int first, end;
+        size_t history; ///< where its floats start in `histories_`
     };
     struct Support {
         SolverBody *upper, *lower;
@@ -78,8 +88,8 @@ private:
     void arrange();
     void search(const StepContext& context);
     void search_level(const StepContext& context, SolverBody& member) const;
-    void relax(ivec2 pack, int substeps) const;
-    void take_substep(const StepContext& context);
+    void relax(const Pack& pack, int substeps, const MoveHistory* history) const;
+    void take_substep(const StepContext& context, bool follows_search);
     void pass_loads_down(vec3 up);
 
     Schedule schedule_{};
@@ -87,10 +97,13 @@ private:
     Vector<SolverBody*> members_;
     /// The members by rest shape, with those that meet only walls last. These take all their substeps in one go.
     Vector<SolverBody*> arranged_;
-    Vector<SubstepParams> substep_params_;     ///< one for each of `arranged_`
-    Vector<ivec2> packs_;                      ///< runs of `arranged_` that share the SIMD lanes
-    size_t busy_members_ = 0, busy_packs_ = 0; ///< how many meet more than walls
-    Vector<Pair> pairs_;                       ///< sorted by colour
+    Vector<SubstepParams> substep_params_; ///< one for each of `arranged_`
+    Vector<SubstepMove> moves_;            ///< by the members' places
+    Vector<int> forced_, near_level_; ///< the busy ones of `arranged_` that have external forces, and level contacts
+    Vector<Pack> packs_;
+    Vector<float> histories_; ///< see MoveHistory
+    size_t busy_packs_ = 0;   ///< how many meet more than walls
+    Vector<Pair> pairs_;      ///< sorted by colour
     Vector<Support> supports_;
     Vector<ActivePair> active_pairs_; ///< the pairs with contacts, sorted by colour
     Vector<int> color_ends_;          ///< where each colour ends in `active_pairs_`

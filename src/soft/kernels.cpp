@@ -150,7 +150,7 @@ public:
         for (size_t i = 0; SimdPoint & point : points_) point.position += gradients_[i++] * (push * point.inverse_mass);
     }
 
-    /// Twin: solve() in contact.cpp.
+    /// Twin: solve() in plane_contact.cpp.
     SHARED void apply_walls() {
         for (SimdWall& stored : std::span(walls_).first(wall_count_)) {
             SimdWall wall = stored; // a local copy, which no point can alias
@@ -193,6 +193,28 @@ public:
         }
     }
 
+    SHARED void store_moves(const MoveHistory& history) {
+        namespace lanes = simd::HWY_NAMESPACE;
+        Real3* const each_move = gradients_;
+        Real3 mean = vec3(0);
+        for (size_t i = 0; i < points_.size(); ++i) {
+            float* const kept = history.positions + 3 * kLanes * i;
+            const Real3 now = points_[i].position, before = history.is_empty
+                                                                ? points_[i].last
+                                                                : Real3(lanes::load(kept), lanes::load(kept + kLanes),
+                                                                        lanes::load(kept + 2 * kLanes));
+            FOR_UNROLLED (axis, 3) lanes::store(now[axis], kept + axis * kLanes);
+            mean += each_move[i] = now - before;
+        }
+        mean = mean * (1 / float(points_.size()));
+        Real squared = 0.0f;
+        for (const Real3& own : std::span(each_move, points_.size()))
+            squared = max(squared, dot(own - mean, own - mean));
+        const LaneFloats moves(Real4(mean, sqrt(squared)));
+        for (size_t lane = 0; lane < bodies_.size(); ++lane)
+            *bodies_[lane].move = {moves.at(0, lane), moves.floats[3][lane]};
+    }
+
 private:
     SHARED const SubstepParams& body(int lane) const { return bodies_[std::min(size_t(lane), bodies_.size() - 1)]; }
 
@@ -222,7 +244,8 @@ private:
     size_t wall_count_ = 0;
 };
 
-void relax(const RestShape& rest_shape, std::span<const SubstepParams> bodies, int substeps) {
+void relax(const RestShape& rest_shape, std::span<const SubstepParams> bodies, int substeps,
+           const MoveHistory* history) {
     thread_local std::vector<SimdPointStorage> scratch;
     if (scratch.size() < rest_shape.hull.points.size()) scratch.resize(rest_shape.hull.points.size());
     BodyPack pack(rest_shape, bodies, scratch.data()->bytes.data());
@@ -234,6 +257,7 @@ void relax(const RestShape& rest_shape, std::span<const SubstepParams> bodies, i
         pack.apply_walls();
     }
     pack.store();
+    if (history != nullptr) pack.store_moves(*history);
 }
 
 PointTotals total(std::span<const MassPoint> points) {

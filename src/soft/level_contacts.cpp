@@ -203,6 +203,7 @@ void LevelContacts::find(SoftBody& body, const Search& search, NarrowPhase& narr
                                    float(collider.half_size.x), local_collider.params, contacts_);
         ranges_.push_back({number, walls_.size(), contacts_.size()});
     }
+    if (contacts_.empty()) deepest_ = 0;
 }
 
 void LevelContacts::solve(float depenetration) {
@@ -213,7 +214,7 @@ void LevelContacts::solve(float depenetration) {
     // Each contact undoes some of another's work, which matters only in a hard impact.
     constexpr int kMaxPasses = 4;
     for (int pass = 0; pass < kMaxPasses; ++pass) {
-        deepest_ = contacts_.empty() ? 0 : soft::solve(contacts_, pass == 0 ? depenetration : 0);
+        deepest_ = contacts_.empty() ? 0 : best_contact_kernels().solve(contacts_, pass == 0 ? depenetration : 0);
         if (deepest_ < 2 * clearance_) break;
     }
     for (PlaneContact& wall : walls_) soft::solve(wall, near_walls_, depenetration);

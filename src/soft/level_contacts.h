@@ -26,12 +26,13 @@ public:
     /// The walls, if they are all that the body may meet and are few enough for SoftKernels::relax().
     std::optional<std::span<PlaneContact>> only_walls() {
         if (reach_left_ || walls_.size() > kMaxPackedWalls) return {};
-        deepest_ = 0;
         return walls_;
     }
     /// After a substep: whether some point may soon go further than the last search allowed for.
     bool needs_new_search(const SoftBody& body);
     /// Whether the body was pushed along this direction.
+    /// Whether solve() has nothing to do until the next find().
+    bool is_idle() const { return walls_.empty() && contacts_.empty() && !reach_left_; }
     bool supports(vec3 up) const;
     /// At the end of a step: returns the load that the body put on each collider in the step.
     void take_loads(const SoftBody& body, const Level& level, float substep, Vector<ContactLoad>& loads);

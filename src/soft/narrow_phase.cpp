@@ -39,37 +39,48 @@ vec2 NarrowPhase::Side::extent_along(vec3 axis) const {
     return extent;
 }
 
+// Which features are near is hard to predict, so the loops have no branch on that.
 bool NarrowPhase::Side::select(const Box<float>& box, vec3 axis, vec2 slab, bool skips_diagonals) {
-    near_points.clear();
-    faces.clear();
-    edges.clear();
     outside.resize(positions.size());
-    int all = 255;
-    for (int i = 0; i < int(positions.size()); ++i) {
-        const vec4 p(positions[i], dot(positions[i], axis)), low(box.low, slab.x), high(box.high, slab.y);
-        int bits = 0;
-        for (int k = 0; k < 4; ++k) bits |= int(p[k] < low[k]) << k | int(p[k] > high[k]) << (k + 4);
-        outside[i] = uint8_t(bits);
-        all &= bits;
-        if (bits == 0) near_points.push_back(i);
-    }
-    if (all != 0) return false;
-    for (const ivec3& face : hull->faces) {
-        if ((outside[face.x] & outside[face.y] & outside[face.z]) != 0) continue;
-        const vec3 a = positions[face.x], b = positions[face.y], c = positions[face.z];
-        faces.push_back({face, unit_or_zero(area_of(a, b, c)), {min(a, min(b, c)), max(a, max(b, c))}});
-    }
-    for (const HullEdge& edge : hull->edges) {
-        if ((outside[edge.a] & outside[edge.b]) != 0) continue;
-        if (skips_diagonals && edge.is_flat) {
-            const vec3 a = positions[edge.a], b = positions[edge.b];
-            // The rim of a simple hull's flat side stands in for its diagonal, until the diagonal bulges out.
-            const vec3 area = area_of(a, b, positions[edge.left]), wing = positions[edge.right] - a;
-            const float drop = -dot(area, wing);
-            if (drop * abs(drop) < 0.001f * dot(area, area) * dot(wing, wing)) continue;
+    selected.resize(max(selected.size(), positions.size() + hull->faces.size() + hull->edges.size()));
+    uint8_t* const sides = outside.data();
+    int* end = selected.data();
+    const auto take = [&](int count, const auto& is_near) {
+        int* const first = end;
+        for (int i = 0; i < count; ++i) {
+            *end = i;
+            end += int(is_near(i));
         }
-        edges.push_back(&edge);
-    }
+        return std::span(first, end);
+    };
+    const vec4 low(box.low, slab.x), high(box.high, slab.y);
+    int all = 255;
+    near_points = take(int(positions.size()), [&](int i) {
+        const vec4 p(positions[i], dot(positions[i], axis));
+        int bits = 0;
+        FOR_UNROLLED (k, 4) bits |= int(p[k] < low[k]) << k | int(p[k] > high[k]) << (k + 4);
+        sides[i] = uint8_t(bits);
+        all &= bits;
+        return bits == 0;
+    });
+    if (all != 0) return false;
+    faces = take(int(hull->faces.size()), [sides, each = hull->faces.data()](int i) {
+        return (sides[each[i].x] & sides[each[i].y] & sides[each[i].z]) == 0;
+    });
+    const std::span near_edges = take(int(hull->edges.size()), [sides, each = hull->edges.data()](int i) {
+        return (sides[each[i].a] & sides[each[i].b]) == 0;
+    });
+    // The rim of a simple hull's flat side stands in for its diagonal, until the diagonal bulges out.
+    const auto is_flat = [&](int number) {
+        const HullEdge& edge = hull->edges[number];
+        if (!edge.is_flat) return false;
+        const vec3 a = positions[edge.a], area = area_of(a, positions[edge.b], positions[edge.left]),
+                   wing = positions[edge.right] - a;
+        const float drop = -dot(area, wing);
+        return drop * abs(drop) < 0.001f * dot(area, area) * dot(wing, wing);
+    };
+    edges = near_edges.first(near_edges.size() -
+                             (skips_diagonals ? std::ranges::remove_if(near_edges, is_flat).size() : 0));
     return !faces.empty();
 }
 
@@ -92,14 +103,6 @@ float NarrowPhase::Side::deepest_dent() const {
     return deepest;
 }
 
-bool NarrowPhase::Side::is_extreme(int point, vec3 direction, float steepest) const {
-    return std::ranges::none_of(hull->neighbours_of(point), [&](int other) {
-        const vec3 arm = positions[other] - positions[point];
-        const float rise = dot(arm, direction);
-        return rise * abs(rise) > steepest * steepest * dot(arm, arm);
-    });
-}
-
 void NarrowPhase::start(const ContactParams& params, Vector<FeatureContact>& contacts) {
     params_ = params;
     contacts_ = &contacts;
@@ -111,42 +114,48 @@ void NarrowPhase::start(const ContactParams& params, Vector<FeatureContact>& con
 
 FeatureContact& NarrowPhase::add(FeatureContact::Kind kind, const std::array<MassPoint*, 4>& points, vec3 shift,
                                  vec3 normal, float gap, float lateral_tolerance) {
-    return contacts_->emplace_back(FeatureContact{.points = points,
-                                                  .shift = shift,
-                                                  .clearance = params_.clearance,
-                                                  .normal = normal,
-                                                  .friction = params_.friction,
-                                                  .lateral_tolerance = lateral_tolerance,
-                                                  .stick_distance = stick_distance_,
-                                                  .allowed_depth = max(-gap, 0.0f),
-                                                  .kind = kind});
+    // A copy is quicker than the clearing of a new contact.
+    static constexpr FeatureContact kUntouched{};
+    FeatureContact& contact = contacts_->emplace_back(kUntouched);
+    contact.points = points;
+    contact.shift = shift;
+    contact.clearance = params_.clearance;
+    contact.normal = normal;
+    contact.friction = params_.friction;
+    contact.lateral_tolerance = lateral_tolerance;
+    contact.stick_distance = stick_distance_;
+    contact.allowed_depth = max(-gap, 0.0f);
+    contact.kind = kind;
+    return contact;
 }
 
-Separation NarrowPhase::widest_gap(Separation best) const {
-    std::array<VectorBatch, 2> corners, ridges;
-    VectorBatch normals;
-    for (int k = 0; const Side* side : {&first_, &second_}) {
-        const std::vector<vec3>& positions = side->positions;
-        for (const vec3& position : positions) corners[k].add(position);
+Separation NarrowPhase::widest_gap(Separation best) {
+    normals_.count = 0;
+    for (Side* side : {&first_, &second_}) {
+        const vec3* positions = side->positions.data();
+        side->corners.count = side->ridges.count = 0;
+        for (const vec3& position : side->positions) side->corners.add(position);
         for (const ivec3& face : side->hull->faces)
-            normals.add(unit_or_zero(area_of(positions[face.x], positions[face.y], positions[face.z])));
-        ++k;
+            normals_.add(area_of(positions[face.x], positions[face.y], positions[face.z]));
     }
-    best = kernels_.widest_along(normals, corners[1], corners[0], best);
+    best = kernels_.widest_along(normals_, second_.corners, first_.corners, best);
     // Only the depth of an overlap has to be exact.
     if (best.width > -params_.clearance) return best;
-    for (int k = 0; const Side* side : {&first_, &second_}) {
+    for (Side* side : {&first_, &second_}) {
         for (const HullEdge& edge : side->hull->edges) {
-            if (!edge.is_flat) ridges[k].add(unit_or_zero(side->positions[edge.b] - side->positions[edge.a]));
+            if (!edge.is_flat) side->ridges.add(side->positions[edge.b] - side->positions[edge.a]);
         }
-        ++k;
     }
-    return kernels_.widest_across(ridges[0], ridges[1], corners[1], corners[0], best);
+    return kernels_.widest_across(first_.ridges, second_.ridges, second_.corners, first_.corners, best);
+}
+
+FeatureLimits NarrowPhase::limits_for(float lateral_tolerance) const {
+    const float gap = params_.reach + params_.clearance, depth = overlap_ ? max(-1.5f * overlap_->width, 0.0f) : 0;
+    return {gap + params_.tolerance + depth, gap, lateral_tolerance + params_.reach};
 }
 
 // A feature can be far behind a plane and yet touch nothing, as a cube's corner is when it rests half on another.
 bool NarrowPhase::is_plausible(float gap, vec3 normal) const {
-    if (gap > params_.clearance + params_.reach) return false;
     if (!overlap_) return gap > -params_.tolerance;
     return (gap > -params_.clearance && !are_tangled_) ||
            (gap > 1.5f * overlap_->width - params_.tolerance && dot(normal, overlap_->axis) > 0.7f);
@@ -154,66 +163,47 @@ bool NarrowPhase::is_plausible(float gap, vec3 normal) const {
 
 void NarrowPhase::pair_points_with_faces(const Side& pointed, const Side& faced, float to_first) {
     const bool is_one_way = params_.is_level && to_first > 0;
-    const float lateral_tolerance = params_.clearance / (params_.is_level ? 2.0f : 1.0f),
-                depth = overlap_ ? max(-1.5f * overlap_->width, 0.0f) : 0;
-    const float around = params_.reach + params_.clearance + params_.tolerance + depth;
-    for (const int point : pointed.near_points) {
-        const vec3 position = pointed.positions[point];
-        const auto miss_of = [&](const NearFace& face) {
-            const ivec3 at = face.corners;
-            return closest_point_face(position, faced.positions[at.x], faced.positions[at.y], faced.positions[at.z])
-                .miss;
-        };
-        const auto add_face = [&](const NearFace& face, float gap) {
-            const ivec3 at = face.corners;
+    const float lateral_tolerance = params_.clearance / (params_.is_level ? 2.0f : 1.0f);
+    kernels_.points_over_faces(pointed, faced, limits_for(lateral_tolerance), is_one_way ? 2 : steepest_,
+                               points_over_faces_);
+    const auto add_face = [&](const PointOverFace& over) {
+        const ivec3 at = faced.hull->faces[over.face];
+        FeatureContact& contact =
             add(FeatureContact::kPointAndFace,
-                {pointed.points + point, faced.points + at.x, faced.points + at.y, faced.points + at.z},
-                pointed.shift - faced.shift, face.normal, gap, lateral_tolerance)
-                .is_one_way = is_one_way;
-        };
-        const NearFace* way_out = nullptr;
-        float min_depth = 1e30f;
+                {pointed.points + over.point, faced.points + at.x, faced.points + at.y, faced.points + at.z},
+                pointed.shift - faced.shift, over.normal, over.gap, lateral_tolerance);
+        contact.is_one_way = is_one_way;
+        if (!params_.is_level) contact.start_idle(over.gap, over.miss, 1);
+    };
+    for (auto over = points_over_faces_.begin(); over != points_over_faces_.end();) {
+        const int point = over->point;
+        const PointOverFace* way_out = nullptr;
         bool is_held = false;
-        for (const NearFace& face : faced.faces) {
-            const float gap = dot(position - faced.positions[face.corners.x], face.normal);
-            if (is_plausible(gap, to_first * face.normal)) {
-                if (!overlap(face.bounds, {position - around, position + around})) continue;
-                if (!(is_one_way && gap >= 0) &&
-                    !pointed.is_extreme(point, -face.normal, gap > params_.clearance ? steepest_ : kSteepest))
-                    continue;
-                const float miss = miss_of(face);
-                if (miss < lateral_tolerance + params_.reach) add_face(face, gap);
-                is_held |= miss <= lateral_tolerance;
-            } else if (!overlap_ && gap < 0 && -gap < min_depth &&
-                       overlap(face.bounds, {position + gap, position - gap}) && miss_of(face) <= lateral_tolerance &&
-                       pointed.is_extreme(point, -face.normal, kSteepest)) {
-                way_out = &face;
-                min_depth = -gap;
+        for (; over != points_over_faces_.end() && over->point == point; ++over) {
+            const bool is_extreme = over->steepness <= (over->gap > params_.clearance ? steepest_ : kSteepest),
+                       is_over = over->miss <= lateral_tolerance;
+            if (is_plausible(over->gap, to_first * over->normal)) {
+                if (!is_extreme && !(is_one_way && over->gap >= 0)) continue;
+                add_face(*over);
+                is_held |= is_over;
+            } else if (!overlap_ && is_over && is_extreme && (way_out == nullptr || over->gap > way_out->gap)) {
+                way_out = &*over;
             }
         }
-        if (way_out != nullptr && !is_held && faced.contains(position)) add_face(*way_out, -min_depth);
+        if (way_out != nullptr && !is_held && faced.contains(pointed.positions[point])) add_face(*way_out);
     }
 }
 
 void NarrowPhase::pair_edges(float lateral_tolerance) {
-    const float depth = overlap_ ? max(-1.5f * overlap_->width, 0.0f) : 0;
-    const auto edges_of = [](const Side& side) {
-        return NearEdges{side.edges, side.points, side.shift, side.hull->faces.size() == 1};
-    };
-    const float max_gap = params_.reach + params_.clearance;
-    kernels_.cross_edges(edges_of(first_), edges_of(second_), max_gap + params_.tolerance + depth, max_gap, crossings_);
-    // The kernel's order depends on the number of its lanes.
-    std::ranges::sort(crossings_, {}, [](const EdgeCrossing& each) { return std::pair(each.first, each.second); });
-    for (const auto& [a, b, normal, gap, is_reversed] : crossings_) {
-        if (!is_plausible(gap, normal)) continue;
-        const int c = is_reversed ? b->b : b->a, d = is_reversed ? b->a : b->b;
-        if (closest_edge_edge(first_.positions[a->a], first_.positions[a->b], second_.positions[c],
-                              second_.positions[d])
-                .miss > lateral_tolerance + params_.reach)
-            continue;
-        add(FeatureContact::kEdges,
-            {first_.points + a->a, first_.points + a->b, second_.points + c, second_.points + d}, first_.shift, normal,
-            gap, lateral_tolerance);
+    kernels_.cross_edges(first_, second_, limits_for(lateral_tolerance), crossings_);
+    for (const EdgeCrossing& crossing : crossings_) {
+        if (!is_plausible(crossing.gap, crossing.normal)) continue;
+        const HullEdge &a = first_.hull->edges[crossing.first], &b = second_.hull->edges[crossing.second];
+        const int c = crossing.is_reversed ? b.b : b.a, d = crossing.is_reversed ? b.a : b.b;
+        FeatureContact& contact = add(
+            FeatureContact::kEdges, {first_.points + a.a, first_.points + a.b, second_.points + c, second_.points + d},
+            first_.shift, crossing.normal, crossing.gap, lateral_tolerance);
+        if (!params_.is_level) contact.start_idle(crossing.gap, crossing.miss, crossing.sine);
     }
 }
 
@@ -228,11 +218,15 @@ float NarrowPhase::between_solids(const DeformedHull& first, const DeformedHull&
     vec2 firsts = first_.extent_along(axis), seconds = second_.extent_along(axis);
     if (firsts.x - seconds.y > margin) return firsts.x - seconds.y - margin;
     if (first.hull->is_simple() && second.hull->is_simple()) {
-        overlap_ = widest_gap({axis, firsts.x - seconds.y});
-        if (overlap_->width > margin) return overlap_->width - margin;
-        axis = overlap_->axis;
-        firsts = first_.extent_along(axis);
-        seconds = second_.extent_along(axis);
+        overlap_ = {axis, firsts.x - seconds.y};
+        // The normal at a touch is nearly the best axis, unless the hulls overlap along it.
+        if (!params.has_touch || overlap_->width < -4 * params.clearance) {
+            overlap_ = widest_gap(*overlap_);
+            if (overlap_->width > margin) return overlap_->width - margin;
+            axis = overlap_->axis;
+            firsts = first_.extent_along(axis);
+            seconds = second_.extent_along(axis);
+        }
         // A post in a dent is within the body's convex hull, but not within the body.
         if (params.is_level && first_.deepest_dent() > max(-0.5f * overlap_->width, params.tolerance)) overlap_.reset();
     } else if (first.hull->is_convex && second.hull->is_convex && firsts.x < seconds.y &&
@@ -255,9 +249,8 @@ float NarrowPhase::between_solids(const DeformedHull& first, const DeformedHull&
     return 0;
 }
 
-void NarrowPhase::pair_points_with_triangle(const vec3* center) {
-    const vec3 a = second_.positions[0], b = second_.positions[1], c = second_.positions[2],
-               normal = second_.faces[0].normal;
+void NarrowPhase::pair_points_with_triangle(vec3 normal, const vec3* center) {
+    const vec3 a = second_.positions[0], b = second_.positions[1], c = second_.positions[2];
     const float margin = params_.reach + params_.clearance,
                 center_height = center != nullptr ? dot(*center - a, normal) : 0;
     for (int point = 0; const vec3& position : first_.positions) {
@@ -265,10 +258,9 @@ void NarrowPhase::pair_points_with_triangle(const vec3* center) {
         const bool is_near = first_.outside[point++] == 0;
         const float height = dot(position - a, normal);
         // A point that starts on the far side of the level is drawn back to its body's side.
-        const bool is_through =
-            height * center_height < 0 &&
-            closest_point_face(mix(position, *center, height / (height - center_height)), a, b, c).miss == 0;
-        if (!is_through && (!is_near || closest_point_face(position, a, b, c).miss > margin)) continue;
+        const bool is_through = height * center_height < 0 &&
+                                miss_of_(mix(position, *center, height / (height - center_height)), a, b, c) == 0;
+        if (!is_through && (!is_near || miss_of_(position, a, b, c) > margin)) continue;
         const bool is_above = (height >= 0) != is_through;
         add(FeatureContact::kPointAndFace,
             {moved, second_.points, second_.points + (is_above ? 1 : 2), second_.points + (is_above ? 2 : 1)}, vec3(0),
@@ -284,16 +276,18 @@ void NarrowPhase::with_triangle(const DeformedHull& solid, const vec3* center, M
     first_.assign(solid, vec3(0));
     second_.assign({&lone_triangle(), corners}, vec3(0));
     if (!second_.select(solid.bounds.grown(margin), vec3(0), vec2(0))) return;
-    const NearFace& face = second_.faces[0];
-    const float height = dot(corners->position, face.normal);
-    if (!first_.select(face.bounds.grown(margin), face.normal, {height - margin, height + margin})) return;
+    const vec3 a = corners[0].position, b = corners[1].position, c = corners[2].position,
+               normal = unit_or_zero(area_of(a, b, c));
+    const Box<float> bounds = {min(a, min(b, c)), max(a, max(b, c))};
+    const float height = dot(a, normal);
+    if (!first_.select(bounds.grown(margin), normal, {height - margin, height + margin})) return;
     const size_t first_edge = contacts.size();
     pair_edges(kSeam * params.clearance);
-    const vec2 extent = first_.extent_along(face.normal) - height;
+    const vec2 extent = first_.extent_along(normal) - height;
     for (size_t i = first_edge; i < contacts.size(); ++i)
         contacts[i].may_be_seam = min(-extent.x, extent.y) < params.tolerance;
     pair_points_with_faces(second_, first_, -1);
-    pair_points_with_triangle(center);
+    pair_points_with_triangle(normal, center);
 }
 
 void NarrowPhase::with_ball(const DeformedHull& solid, MassPoint& center, float radius, const ContactParams& params,
@@ -305,14 +299,17 @@ void NarrowPhase::with_ball(const DeformedHull& solid, MassPoint& center, float 
     first_.assign(solid, vec3(0));
     if (!first_.select({ball - margin, ball + margin}, vec3(0), vec2(0))) return;
     const auto& positions = first_.positions;
-    for (const auto& [at, normal, bounds] : first_.faces) {
+    for (const int face : first_.faces) {
+        const ivec3 at = solid.hull->faces[face];
+        const vec3 normal = unit_or_zero(area_of(positions[at.x], positions[at.y], positions[at.z]));
         const float gap = dot(ball - positions[at.x], normal);
         if (gap > -params.tolerance && gap < margin &&
-            closest_point_face(ball, positions[at.x], positions[at.y], positions[at.z]).miss <= params.reach)
+            miss_of_(ball, positions[at.x], positions[at.y], positions[at.z]) <= params.reach)
             add(FeatureContact::kPointAndFace, {&center, solid.points + at.x, solid.points + at.y, solid.points + at.z},
                 vec3(0), normal, gap - radius, params.clearance);
     }
-    for (const HullEdge* edge : first_.edges) {
+    for (const int number : first_.edges) {
+        const HullEdge* edge = &solid.hull->edges[number];
         const vec3 a = positions[edge->a], b = positions[edge->b], along = unit_or_zero(b - a);
         const vec3 away = a + along * clamp(dot(ball - a, along), 0.0f, distance(a, b)) - ball;
         const vec3 outward =

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "soft/contact.h"
+#include "soft/contact_kernels.h"
 #include "soft/search_kernels.h"
 
 namespace ooze::soft {
@@ -21,7 +21,8 @@ struct ContactParams {
     float reach;     ///< how much nearer the hulls may come before the next search
     float tolerance; ///< how deep the hulls may overlap from the last substep's error
     float friction;
-    bool is_level = false; ///< the second hull is part of the level
+    bool is_level = false;  ///< the second hull is part of the level
+    bool has_touch = false; ///< the guess at the axis is the normal of a contact that touches
 };
 
 /// Finds the features of two hulls that may touch. Its buffers are reused between searches.
@@ -38,13 +39,8 @@ public:
                    Vector<FeatureContact>& contacts);
 
 private:
-    struct NearFace {
-        ivec3 corners;
-        vec3 normal;
-        Box<float> bounds;
-    };
     /// One hull, relative to the second hull's origin, and its features that are near the other hull.
-    struct Side {
+    struct Side : NearFeatures {
         void assign(const DeformedHull& placed, vec3 origin);
         vec2 extent_along(vec3 axis) const;
         /// Keeps the features that are not wholly outside a box or a slab. False if there are none.
@@ -54,32 +50,30 @@ private:
         /// The greatest height by which a face rises above the plane of its neighbour.
         float deepest_dent() const;
         bool contains(const Side& other) const;
-        /// Whether no neighbour of a point is much further along a direction.
-        bool is_extreme(int point, vec3 direction, float steepest) const;
 
-        const CollisionHull* hull;
-        MassPoint* points;
-        vec3 shift;
         Box<float> bounds;
         std::vector<vec3> positions;
         std::vector<uint8_t> outside;
-        std::vector<int> near_points;
-        std::vector<NearFace> faces;
-        std::vector<const HullEdge*> edges;
+        std::vector<int> selected; ///< holds the near features
+        VectorBatch corners, ridges;
     };
 
     void start(const ContactParams& params, Vector<FeatureContact>& contacts);
-    Separation widest_gap(Separation best) const;
+    Separation widest_gap(Separation best);
+    FeatureLimits limits_for(float lateral_tolerance) const;
     /// `normal` points to the first hull.
     bool is_plausible(float gap, vec3 normal) const;
     void pair_points_with_faces(const Side& pointed, const Side& faced, float to_first);
-    void pair_points_with_triangle(const vec3* center);
+    void pair_points_with_triangle(vec3 normal, const vec3* center);
     void pair_edges(float lateral_tolerance);
     FeatureContact& add(FeatureContact::Kind kind, const std::array<MassPoint*, 4>& points, vec3 shift, vec3 normal,
                         float gap, float lateral_tolerance);
 
     const SearchKernels& kernels_ = best_search_kernels();
+    const decltype(ContactKernels::miss_of) miss_of_ = best_contact_kernels().miss_of;
     Side first_, second_;
+    VectorBatch normals_;
+    std::vector<PointOverFace> points_over_faces_;
     std::vector<EdgeCrossing> crossings_;
     ContactParams params_{};
     bool are_tangled_ = false; ///< one hull contains the other's centre

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/math.h"
+#include <span>
+
+#include "soft/mass_point.h"
 
 namespace ooze::soft {
 
@@ -18,5 +20,8 @@ struct PlaneContact {
 
     bool is_touched() const { return touches.w > 0; }
 };
+
+/// Advances the plane by a substep, and pushes the `near` points out of it.
+void solve(PlaneContact& wall, std::span<MassPoint* const> near, float depenetration);
 
 } // namespace ooze::soft

@@ -12,7 +12,7 @@ inline constexpr float kSteepest = 0.45f;
 /// Edges that cross at a smaller sine than this are handled by the contacts of their end points.
 inline constexpr float kMinCrossingSine = 0.05f;
 
-/// Vectors as a structure of arrays, padded with zeros.
+/// Vectors as a structure of arrays. The entries beyond `count` are finite, and mean nothing.
 struct VectorBatch {
     static constexpr int kCapacity = 48;
 
@@ -21,7 +21,6 @@ struct VectorBatch {
         y[count] = v.y;
         z[count++] = v.z;
     }
-    vec3 operator[](int i) const { return {x[i], y[i], z[i]}; }
 
     int count = 0;
     alignas(64) std::array<float, kCapacity> x{}, y{}, z{};
@@ -33,30 +32,47 @@ struct Separation {
     float width;
 };
 
-struct NearEdges {
-    std::span<const HullEdge* const> edges;
+/// The features of a hull that are near another hull, as indices in the hull's lists.
+struct NearFeatures {
+    const CollisionHull* hull;
     MassPoint* points;
-    vec3 shift;   ///< is added to the points
-    bool is_lone; ///< the hull is one triangle, so it has no outside
+    vec3 shift; ///< is added to the points
+    std::span<const int> near_points, faces, edges;
+};
+
+/// How far apart two features may be, in metres.
+struct FeatureLimits {
+    float between_bounds, gap;
+    float miss; ///< by which the closest point lies beyond either feature's rim
+};
+
+struct PointOverFace {
+    int point, face;
+    vec3 normal; ///< of the face
+    float gap, miss;
+    float steepness; ///< the greatest sine at which a neighbour of the point rises toward the face, or 0
 };
 
 struct EdgeCrossing {
-    const HullEdge *first, *second;
+    int first, second;
     vec3 normal; ///< toward the first
-    float gap;
+    float gap, miss, sine;
     bool is_reversed; ///< the normal is the opposite of the edges' cross product
 };
 
 struct SearchKernels {
-    /// The widest gap along any of the axes, or `best` if it is wider.
+    /// The widest gap along any of the axes, which may have any length, or `best` if it is wider.
     Separation (*widest_along)(const VectorBatch& axes, const VectorBatch& from, const VectorBatch& to,
                                Separation best);
     /// As widest_along(), for the cross product of each edge of `some` with each of `others`.
     Separation (*widest_across)(const VectorBatch& some, const VectorBatch& others, const VectorBatch& from,
                                 const VectorBatch& to, Separation best);
-    /// Lists the pairs of edges whose bounds are within `margin`, which cross at up to `max_gap`, and which would be
-    /// the first parts of their hulls to touch.
-    void (*cross_edges)(const NearEdges& first, const NearEdges& second, float margin, float max_gap,
+    /// Lists in order the points and faces that are within the limits. A point may be any distance behind a face.
+    void (*points_over_faces)(const NearFeatures& pointed, const NearFeatures& faced, const FeatureLimits& limits,
+                              float steepest, std::vector<PointOverFace>& found);
+    /// Lists in order the pairs of edges that cross within the limits, and would be the first parts of their hulls to
+    /// touch.
+    void (*cross_edges)(const NearFeatures& first, const NearFeatures& second, const FeatureLimits& limits,
                         std::vector<EdgeCrossing>& crossings);
 };
 

@@ -33,7 +33,7 @@ void SoftSolver::add(SoftBody body) {
 }
 
 void SoftSolver::update_tree(int index, Box<double> reach) {
-    constexpr double kMargin = 0.04; // of the body's size; a body that stays in its box needs no search for neighbours
+    constexpr double kMargin = 0.1; // of the body's size; a body that stays in its box needs no search for neighbours
     reach.include(waking_bounds(members_[index].body));
     SolverBody& member = members_[index];
     const double margin = kMargin * member.body.settings().size;
