@@ -27,6 +27,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # GCC vectorises a loop with a minimum in it only if arithmetic cannot trap, which other compilers assume anyway.
     set_source_files_properties(goo/surface/surface_field.cpp goo/surface/query_surface.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
         COMPILE_OPTIONS -fno-trapping-math)
+    # GCC would copy a struct of SIMD vectors 16 bytes at a time, which stalls the next load of a whole vector.
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+        set_source_files_properties(soft/kernels.cpp soft/search_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+            COMPILE_OPTIONS "-mmove-max=512;-mstore-max=512")
+    endif()
 endif()
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     # A check on every temporary of the unrolled kernels would take ten minutes to compile. ASan still sees their memory.

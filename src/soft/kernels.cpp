@@ -133,13 +133,12 @@ public:
         const Real shrink = constants_.per_size, per_area = shrink * shrink;
         const Real3 origin = points_[0].position;
         Real volume = 0, resistance = 1e-30f;
-        const ivec2* edge = rest_shape_.opposite_edges.data();
+        const ivec3* wedge = rest_shape_.wedges.data();
         for (size_t i = 0; i < points_.size(); ++i) {
             const Real3 a = points_[i].position;
             Real3 area = vec3(0);
-            for (const ivec2* end = rest_shape_.opposite_edges.data() + rest_shape_.opposite_ends[i]; edge != end;
-                 ++edge)
-                area += cross(points_[edge->x].position - a, points_[edge->y].position - a);
+            for (const ivec3* end = rest_shape_.wedges.data() + rest_shape_.wedge_ends[i]; wedge != end; ++wedge)
+                area += cross(points_[wedge->y].position - a, points_[wedge->z].position - points_[wedge->x].position);
             const Real3 gradient = gradients_[i] = area * (per_area * (1.0f / 6));
             volume = volume + dot(gradient, a - origin);
             resistance = resistance + points_[i].inverse_mass * (dot(gradient, gradient) + 1e-6f);

@@ -69,14 +69,29 @@ Vector<FoldTetrahedron> corners_of(const CollisionHull& hull, const SpringNetwor
     return corners;
 }
 
-void list_opposite_edges(RestShape& rest_shape) {
+void list_wedges(RestShape& rest_shape) {
     Vector<Vector<ivec2>> by_point(rest_shape.hull.points.size());
     for (const ivec3& face : rest_shape.hull.faces) {
         for (int k = 0; k < 3; ++k) by_point[face[k]].emplace_back(face[(k + 1) % 3], face[(k + 2) % 3]);
     }
-    for (const Vector<ivec2>& edges : by_point) {
-        rest_shape.opposite_edges.insert(rest_shape.opposite_edges.end(), edges.begin(), edges.end());
-        rest_shape.opposite_ends.push_back(int(rest_shape.opposite_edges.size()));
+    for (int point = 0; Vector<ivec2> & edges : by_point) {
+        // Each wedge starts where the last one ended, so that at most one face of a ring is left alone.
+        const auto take_edge_from = [&](int start) {
+            const auto found = std::ranges::find(edges, start, [](ivec2 edge) { return edge.x; });
+            if (found == edges.end()) return -1;
+            const int end = std::exchange(*found, edges.back()).y;
+            edges.pop_back();
+            return end;
+        };
+        for (int a = -1; !edges.empty();) {
+            int b = take_edge_from(a);
+            if (b < 0) b = take_edge_from(a = edges.back().x);
+            const int c = take_edge_from(b);
+            rest_shape.wedges.push_back(c >= 0 ? ivec3(a, b, c) : ivec3(point, a, b));
+            a = c;
+        }
+        rest_shape.wedge_ends.push_back(int(rest_shape.wedges.size()));
+        ++point;
     }
 }
 
@@ -109,7 +124,7 @@ RestShape make_rest_shape(TriangleMesh mesh, int max_points) {
     rest_shape.hull = CollisionHull(std::move(mesh));
     rest_shape.network = build_spring_network(rest_shape.hull);
     rest_shape.corners = corners_of(rest_shape.hull, rest_shape.network);
-    list_opposite_edges(rest_shape);
+    list_wedges(rest_shape);
     return rest_shape;
 }
 
@@ -137,7 +152,7 @@ void RestShape::serialize(Archive& archive) {
     for (const Spring& spring : network.springs) archive.expect(hull.has_points({spring.a, spring.b}));
     for (const FoldTetrahedron& corner : corners)
         archive.expect(hull.has_points({corner.x, corner.y, corner.z, corner.w}));
-    list_opposite_edges(*this);
+    list_wedges(*this);
 }
 
 } // namespace ooze::soft

@@ -11,9 +11,11 @@ using FoldTetrahedron = ivec4;
 struct RestShape {
     CollisionHull hull;
     SpringNetwork network;
-    /// For each point in turn, the far edge of each face around it, and where each point's edges end.
-    Vector<ivec2> opposite_edges;
-    Vector<int> opposite_ends;
+    /// For each point in turn, the faces around it, and where each point's end. A wedge (a, b, c) stands for the two
+    /// faces whose far edges are (a, b) and (b, c), since those need only one cross product. For one face, a is the
+    /// point.
+    Vector<ivec3> wedges;
+    Vector<int> wedge_ends;
     Vector<FoldTetrahedron> corners;
     float volume;
     int caps;     ///< faces that were added, to close holes
