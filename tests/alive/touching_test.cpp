@@ -123,7 +123,8 @@ HERO_TEST(Touching, goo_dents_a_soft_body_where_it_sits) {
         top = std::max(top, vertex.y);
         if (&top == &middle && vertex.y > 0.1) lowest = std::min(lowest, vertex.y);
     }
-    fmt::print("the top is at {:.3f} m under the goo, and at {:.3f} m elsewhere\n", middle, rim);
+    fmt::print("the top is at {:.3f} m under the goo, and at {:.3f} m elsewhere; the goo is {:.4f} m above it\n",
+               middle, rim, play.low().y - lowest);
     EXPECT_GT(rim - middle, 0.03);
     EXPECT_NEAR(play.low().y, lowest, 0.03);
     EXPECT_LT(length(play.velocity()), 0.02);

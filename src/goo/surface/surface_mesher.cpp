@@ -11,7 +11,9 @@ void SurfaceMesher::build(std::span<const Particle> particles, double cell_size,
         drops_.clear();
         fit(double(particles.size()) / kParticlesPerCell - (options.has_spray ? find_drops() : 0),
             options.lent / std::pow(cell_size, 3), mesh);
-        finish(float(cell_size), mesh);
+        if (options.has_attributes) find_attributes(float(cell_size), mesh);
+        for (SurfaceVertex& vertex : mesh.vertices) vertex.position *= float(cell_size);
+        add_drops(float(cell_size), mesh);
     });
 }
 
@@ -186,8 +188,8 @@ double SurfaceMesher::place(float growth, float growth_by_walls, SurfaceMesh& me
     return mesh.volume();
 }
 
-/// Gives the vertices their other attributes, adds the drops, and converts to metres.
-void SurfaceMesher::finish(float cell_size, SurfaceMesh& mesh) {
+/// Leaves the positions in cells.
+void SurfaceMesher::find_attributes(float cell_size, SurfaceMesh& mesh) {
     std::ranges::transform(vertices_, normals_.begin(), [](const Vertex& vertex) { return -vertex.inward; });
     means_ = normals_;
     average_neighbours(mesh.indices, means_);
@@ -199,7 +201,7 @@ void SurfaceMesher::finish(float cell_size, SurfaceMesh& mesh) {
         const float thickness = mix(depth, vertex.thickness * thickness_factor_, vertex.thinness);
         const vec3 inward = vertex.wall.w < 0 ? normalize_or(2.0f * vec3(vertex.wall) - normal, -normal) : -normal;
         const ParticleCells::Mean mean = cells_.mean_near(position + inward * min(thickness / 2, 0.7f));
-        mesh.vertices[i] = {position * cell_size, thickness * cell_size, normal, mean.velocity * cell_size, mean.dye};
+        mesh.vertices[i] = {position, thickness * cell_size, normal, mean.velocity * cell_size, mean.dye};
     });
     // A ray that grazes the far side gives a depth unlike its neighbours', which would ripple the refraction.
     std::ranges::transform(mesh.vertices, means_.begin(),
@@ -207,6 +209,9 @@ void SurfaceMesher::finish(float cell_size, SurfaceMesh& mesh) {
     average_neighbours(mesh.indices, means_);
     for (size_t i = 0; i < means_.size(); ++i)
         mesh.vertices[i].thickness = mix(mesh.vertices[i].thickness, means_[i].x, 0.85f);
+}
+
+void SurfaceMesher::add_drops(float cell_size, SurfaceMesh& mesh) const {
     for (const auto& [particle, radius] : drops_) {
         const auto first = uint32_t(mesh.vertices.size());
         for (int tip = 0; tip < 6; ++tip) {

@@ -12,6 +12,7 @@ struct SurfaceOptions {
     double lent = 0;                   ///< m^3 that strings hold, by which the surface is drawn in
     bool has_spray = true;
     bool has_dyes = false;
+    bool has_attributes = true; ///< without them, only the positions and the indices mean anything
     /// The fill of other bodies at a position. Where one touches the goo, the meshes overlap. May be empty.
     std::function<float(dvec3)> other_fill{};
 };
@@ -28,7 +29,7 @@ public:
     void build(std::span<const Particle> particles, double cell_size, const SurfaceOptions& options, SurfaceMesh& mesh);
 
 private:
-    /// Lengths are in cells from the particles' origin, until finish().
+    /// Lengths are in cells from the particles' origin.
     struct Vertex {
         vec3 point, inward;
         float thinness = 0;             ///< 1 where the surface stands for something thinner
@@ -49,7 +50,8 @@ private:
     double find_drops();
     void fit(double whole, double lent, SurfaceMesh& mesh);
     double place(float growth, float growth_by_walls, SurfaceMesh& mesh) const;
-    void finish(float cell_size, SurfaceMesh& mesh);
+    void find_attributes(float cell_size, SurfaceMesh& mesh);
+    void add_drops(float cell_size, SurfaceMesh& mesh) const;
 
     Threads& threads_;
     ParticleCells cells_;

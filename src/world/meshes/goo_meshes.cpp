@@ -12,10 +12,11 @@ const SurfaceMesh& GooMeshes::strings(int index, double lead) {
     return tubes_;
 }
 
-void GooMeshes::build(int index, std::span<const Particle> particles, bool has_dyes, SurfaceMesh& mesh) {
+void GooMeshes::build(int index, std::span<const Particle> particles, SurfaceOptions options, SurfaceMesh& mesh) {
     const Goo& goo = goos_[index];
-    // The tubes' flared roots are borrowed too.
-    SurfaceOptions options = {&probes_[goo.body.layers.mask], strings(index, 0).volume(), goo.makes_spray(), has_dyes};
+    options.level = &probes_[goo.body.layers.mask];
+    options.lent = strings(index, 0).volume(); // the tubes' flared roots are borrowed too
+    options.has_spray = goo.makes_spray();
     neighbours_.clear();
     goos_.tree().for_each_overlap(goos_.solver().settled_bounds(index).grown(2 * goo.body.cell_size), [&](int other) {
         if (other != index) neighbours_.push_back(other);
@@ -42,14 +43,18 @@ const SurfaceMesh& GooMeshes::waited_for(int index) {
     Entry& entry = entry_of(index);
     if (entry.waited_revision != goos_[index].revision) {
         entry.waited_revision = 0; // in case memory runs out
-        build(index, goos_.solver().read_particles(index), false, entry.waited);
+        GooSolver& solver = goos_.solver();
+        const Vector<Particle> copy = solver.latency() > 0 ? solver.read_particles(index) : Vector<Particle>();
+        build(index, solver.latency() > 0 ? std::span(copy) : solver.show_particles(index, {}, {})->particles,
+              {.has_attributes = false}, entry.waited);
         entry.waited_revision = goos_[index].revision;
     }
     return entry.waited;
 }
 
 const SurfaceMesh& GooMeshes::exact(int index) {
-    if (goos_.solver().latency() == 0)
+    // A host that has drawn this goo's mesh will ask for that again, so one mesh serves both.
+    if (goos_.solver().latency() == 0 && entry_of(index).details[OOZE_DETAIL_MEDIUM].revision != 0)
         exact_ = shown(index, OOZE_DETAIL_MEDIUM).surface;
     else
         exact_ = waited_for(index);
@@ -65,7 +70,7 @@ void GooMeshes::refresh(int index, GooMesh& mesh) {
                                       mesh.revision != 0 ? std::optional(mesh.stamp.revision) : std::nullopt);
     if (!shown) return;
     mesh.revision = 0; // in case memory runs out
-    build(index, shown->particles, shown->stamp.dye_contrast > 0, mesh.surface);
+    build(index, shown->particles, {.has_dyes = shown->stamp.dye_contrast > 0}, mesh.surface);
     mesh.sample_points.clear();
     // The stride is a power of two, so that it seldom changes while a body grows.
     const size_t stride = std::bit_ceil(shown->particles.size() / kSamplePoints + 1);

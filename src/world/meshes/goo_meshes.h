@@ -24,7 +24,7 @@ public:
     const GooMesh& shown(int index, OozeMeshDetail detail);
     /// The body's strings, as they were `lead` seconds ago.
     const SurfaceMesh& strings(int index, double lead);
-    /// The body and its strings as they are now. Waits for the GPU.
+    /// The body and its strings as they are now, of which only the positions and indices count. Waits for the GPU.
     const SurfaceMesh& exact(int index);
 
     /// Frees the meshes of the bodies that are gone.
@@ -34,13 +34,13 @@ private:
     struct Entry {
         OozeGooId id{};
         std::array<GooMesh, 3> details; ///< by OozeMeshDetail
-        SurfaceMesh waited;             ///< of goo on the GPU, at `waited_revision`
+        SurfaceMesh waited;             ///< without attributes, at `waited_revision`
         uint64_t waited_revision = 0;
     };
 
     Entry& entry_of(int index);
     const SurfaceMesh& waited_for(int index);
-    void build(int index, std::span<const Particle> particles, bool has_dyes, SurfaceMesh& mesh);
+    void build(int index, std::span<const Particle> particles, SurfaceOptions options, SurfaceMesh& mesh);
     void refresh(int index, GooMesh& mesh);
 
     GooBodies& goos_;
