@@ -248,7 +248,9 @@ void to_grid_units(std::span<const Collider> colliders, double cell_size, Vector
              .spin = collider.spin,
              .adhesion = collider.adhesion,
              .layers = collider.layers.own,
-             .is_closed = int(collider.is_closed),
+             .mesh_kind = !collider.is_closed                    ? kOpenMesh
+                          : collider.name.kind == OOZE_BODY_SOFT ? kDeformingMesh
+                                                                 : kClosedMesh,
              .mask = collider.layers.mask,
              .watch = -1});
     }

@@ -8,6 +8,12 @@ CONSTANT int kShapeSphere = 1;
 CONSTANT int kShapeMesh = 2;
 CONSTANT int kShapePlane = 3; // solid below its own y = 0
 
+// Kinds of mesh. A closed one has an inside, behind its triangles.
+CONSTANT int kOpenMesh = 0;
+CONSTANT int kClosedMesh = 1;
+CONSTANT int kDeformingMesh = 2;       // closed, and rebuilt in each step, so its surface may jump past a particle
+CONSTANT float kDeformingReach = 1.0f; // cells within which a point inside a deforming mesh is always found
+
 // Corners in metres, in the mesh's own frame. The three w components hold the unit normal.
 struct Triangle {
     vec4 a, b, c;
@@ -45,9 +51,9 @@ struct PlacedCollider {
     vec3 spin;      // rad/s
     float adhesion; // Pa
     uint layers;
-    int is_closed; // nonzero for a mesh that has an inside, behind its triangles
-    uint mask;     // the layers that a soft body proxy collides with
-    int watch;     // the entry of StepPlan::watches that sums the loads on the collider, or -1
+    int mesh_kind;
+    uint mask; // the layers that a soft body proxy collides with
+    int watch; // the entry of StepPlan::watches that sums the loads on the collider, or -1
 };
 
 #endif

@@ -75,10 +75,11 @@ SHARED bool is_distinct_normal(vec3 normal, vec3 known) { return dot(normal, kno
 // The closest_on_ functions work in the collider's frame, and return the normal with the distance in w. The distance is
 // at least `reach` when they find nothing.
 SHARED vec4 closest_on_mesh(int c, vec3 point, float reach, vec3 known) {
+    if (colliders[c].mesh_kind == kDeformingMesh) reach = max(reach, kDeformingReach);
     float scale = colliders[c].cell_size;
     vec3 p = point * scale;
     vec4 best = vec4(0.0f, 0.0f, 0.0f, reach * scale);
-    bool faces_only = known != vec3(0.0f), is_closed = colliders[c].is_closed != 0;
+    bool faces_only = known != vec3(0.0f), is_closed = colliders[c].mesh_kind != kOpenMesh;
     // The nearest triangle gives the sign. Among triangles that share the nearest edge, the one that faces the point
     // most directly wins.
     float facing = 0.0f, tie = is_closed ? 1e-3f * scale : 0.0f;
@@ -186,7 +187,7 @@ SHARED SegmentHit intersect_mesh(int c, vec3 from, vec3 to) {
             Triangle t = triangles[leaf_first_triangle(leaf) + i];
             float before = dot(p - vec3(t.a), normal_of(t));
             float after = dot(q - vec3(t.a), normal_of(t));
-            if ((before < 0.0f) == (after < 0.0f) || (before < 0.0f && colliders[c].is_closed != 0)) continue;
+            if ((before < 0.0f) == (after < 0.0f) || (before < 0.0f && colliders[c].mesh_kind != kOpenMesh)) continue;
             float fraction = before / (before - after);
             if (fraction >= best.fraction || !is_over(t, p + (q - p) * fraction, tolerance)) continue;
             best = segment_hit(before < 0.0f ? -normal_of(t) : normal_of(t), fraction);

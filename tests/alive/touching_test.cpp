@@ -5,6 +5,7 @@
 
 #include "support/chase.h"
 #include "support/small_scenes.h"
+#include "support/triangles.h"
 
 namespace {
 
@@ -123,8 +124,17 @@ HERO_TEST(Touching, goo_dents_a_soft_body_where_it_sits) {
         top = std::max(top, vertex.y);
         if (&top == &middle && vertex.y > 0.1) lowest = std::min(lowest, vertex.y);
     }
-    fmt::print("the top is at {:.3f} m under the goo, and at {:.3f} m elsewhere; the goo is {:.4f} m above it\n",
-               middle, rim, play.low().y - lowest);
+    double sunk = 0;
+    for (const OozeParticle& particle : play.particles()) {
+        for (size_t i = 0; i < 3 * skin.triangle_count; i += 3) {
+            const auto corner = [&](int k) { return make_vec3(skin.positions + 3 * size_t(skin.indices[i + k])); };
+            const Corners triangle = {corner(0), corner(1), corner(2)};
+            sunk = std::max(sunk, ray_hit(triangle, make_vec3(particle.position), {0, 1, 0}).value_or(0));
+        }
+    }
+    fmt::print("the top is at {:.3f} m under the goo, and at {:.3f} m elsewhere; particles sink {:.4f} m\n", middle,
+               rim, sunk);
+    EXPECT_LT(sunk, 0.005) << "the dent springs back after the landing, and must not take particles in";
     EXPECT_GT(rim - middle, 0.03);
     EXPECT_NEAR(play.low().y, lowest, 0.03);
     EXPECT_LT(length(play.velocity()), 0.02);

@@ -102,7 +102,7 @@ TEST_F(Soup, a_point_beyond_a_sharp_edge_of_a_closed_mesh_is_outside) {
     level_.add(def);
     Vector<PlacedCollider> placed;
     to_grid_units(level_.all(), kCell, placed);
-    placed[0].is_closed = 1;
+    placed[0].mesh_kind = ooze::kClosedMesh;
     LevelQuery query = {placed.data(), level_.bvh().nodes.data(), level_.bvh().triangles.data()};
     const LevelQuery::LevelFrame frame = {ivec3(0), 0, 1, 1, OOZE_ALL_LAYERS};
     for (int i = 0; i < 2000; ++i) {

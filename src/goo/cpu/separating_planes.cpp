@@ -44,12 +44,13 @@ void SeparatingPlanes::add_collider(int index) {
 }
 
 void SeparatingPlanes::add_mesh(const PlacedCollider& collider) {
+    const float inside = collider.mesh_kind == kDeformingMesh ? kDeformingReach : 0; // cells that count as the triangle
     Box<float> paths; // in metres and in the mesh's frame
     for (const auto& [pose, half_size] : {std::pair(before_, kHalfBin), std::pair(after_, kHalfBin + travel_)}) {
         const vec3 center = (kBinCenter - pose.center) * pose.axes;
         const vec3 extent =
             half_size * vec3(spread_along(pose.axes[0]), spread_along(pose.axes[1]), spread_along(pose.axes[2])) +
-            kMargin;
+            kMargin + inside;
         paths.include(Box<float>{(center - extent) * collider.cell_size, (center + extent) * collider.cell_size});
     }
     for (int n = collider.first_node; n < collider.end_node && !is_full_;) {
@@ -64,11 +65,11 @@ void SeparatingPlanes::add_mesh(const PlacedCollider& collider) {
                 continue;
             const vec3 normal = level_.contact.normal_of(t);
             const float height = dot(normal, corners[0]) / collider.cell_size;
-            std::array<vec4, 5> planes = {vec4(normal, height), vec4(-normal, -height)};
+            std::array<vec4, 5> planes = {vec4(normal, height), vec4(-normal, inside - height)};
             for (int edge = 0; edge < 3; ++edge) {
                 const vec3 outward =
                     normalize_or(cross(corners[(edge + 1) % 3] - corners[edge], normal) / collider.cell_size, normal);
-                planes[2 + edge] = vec4(outward, dot(outward, corners[edge]) / collider.cell_size);
+                planes[2 + edge] = vec4(outward, dot(outward, corners[edge]) / collider.cell_size + inside / 2);
             }
             add_piece(planes);
         }
