@@ -36,6 +36,7 @@ ooze_add_shaders(ooze_test_support TABLE test_shaders NAMESPACE test INCLUDE ${P
     SOURCES particles/noise.comp support/read_image.comp support/write_images.comp)
 ooze_precompile(ooze_test_support filesystem set gmock/gmock.h)
 ooze_optimise_lightly(ooze_test_support)
+ooze_unite(ooze_test_support)
 target_include_directories(ooze_test_support SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/test_shaders)
 target_link_libraries(ooze_test_support PUBLIC ooze_objects ooze_test_base ooze_playground ooze_assimp ooze_googletest ooze_json ooze_stb ooze_webp)
 
@@ -73,7 +74,8 @@ if(NOT LINUX)
         goo/repeatability_test.cpp soft/springs_test.cpp world/snapshot_format_test.cpp world/snapshot_test.cpp)
     target_link_libraries(ooze_core_tests PRIVATE ooze_test_support ooze_objects)
     target_precompile_headers(ooze_core_tests REUSE_FROM ooze_test_support)
-    ooze_optimise_lightly(ooze_core_tests)
+    # These tests spend their time in the library. Zig would add UBSan to code that is not optimised.
+    target_compile_options(ooze_core_tests PRIVATE "$<$<CXX_COMPILER_ID:Clang,GNU>:-O0;-fno-sanitize=undefined>")
     ooze_program(ooze_core_tests)
     # The rest needs Linux's processes and display. scripts/test-windows points Linux's app tests at ooze.exe.
     set_target_properties(ooze_app_test_objects PROPERTIES EXCLUDE_FROM_ALL ON)
