@@ -73,7 +73,6 @@ if(NOT LINUX)
     add_executable(ooze_core_tests ${CMAKE_CURRENT_BINARY_DIR}/cpu_main.cpp ${api_sources} goo/gates_test.cpp
         goo/repeatability_test.cpp soft/springs_test.cpp world/snapshot_format_test.cpp world/snapshot_test.cpp)
     target_link_libraries(ooze_core_tests PRIVATE ooze_test_support ooze_objects)
-    target_precompile_headers(ooze_core_tests REUSE_FROM ooze_test_support)
     # These tests spend their time in the library. Zig would add UBSan to code that is not optimised.
     target_compile_options(ooze_core_tests PRIVATE "$<$<CXX_COMPILER_ID:Clang,GNU>:-O0;-fno-sanitize=undefined>")
     ooze_program(ooze_core_tests)

@@ -17,7 +17,7 @@ namespace ooze::vector3::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using Four = hn::Full128<float>;
 
-/// The fourth lane is finite, and means nothing.
+/// The fourth lane means nothing.
 struct Vector3 {
     hn::Vec<Four> v;
 };
