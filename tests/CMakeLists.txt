@@ -73,8 +73,8 @@ if(NOT LINUX)
     add_executable(ooze_core_tests ${CMAKE_CURRENT_BINARY_DIR}/cpu_main.cpp ${api_sources} goo/gates_test.cpp
         goo/repeatability_test.cpp soft/springs_test.cpp world/snapshot_format_test.cpp world/snapshot_test.cpp)
     target_link_libraries(ooze_core_tests PRIVATE ooze_test_support ooze_objects)
-    # These tests spend their time in the library. Zig would add UBSan to code that is not optimised.
-    target_compile_options(ooze_core_tests PRIVATE "$<$<CXX_COMPILER_ID:Clang,GNU>:-O0;-fno-sanitize=undefined>")
+    target_precompile_headers(ooze_core_tests REUSE_FROM ooze_test_support)
+    ooze_optimise_lightly(ooze_core_tests)
     ooze_program(ooze_core_tests)
     # The rest needs Linux's processes and display. scripts/test-windows points Linux's app tests at ooze.exe.
     set_target_properties(ooze_app_test_objects PROPERTIES EXCLUDE_FROM_ALL ON)

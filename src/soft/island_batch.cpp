@@ -11,6 +11,8 @@ namespace {
 constexpr int kAhead = 4;
 
 NarrowPhase& narrow_phase_of_this_thread() {
+    static_assert(alignof(NarrowPhase) <= alignof(std::max_align_t),
+                  "Windows may not align thread-local storage further");
     thread_local NarrowPhase narrow_phase;
     return narrow_phase;
 }

@@ -79,8 +79,8 @@ bool NarrowPhase::Side::select(const Box<float>& box, vec3 axis, vec2 slab, bool
         const float drop = -dot(area, wing);
         return drop * abs(drop) < 0.001f * dot(area, area) * dot(wing, wing);
     };
-    edges = near_edges.first(near_edges.size() -
-                             (skips_diagonals ? std::ranges::remove_if(near_edges, is_flat).size() : 0));
+    edges = {near_edges.begin(),
+             skips_diagonals ? std::remove_if(near_edges.begin(), near_edges.end(), is_flat) : near_edges.end()};
     return !faces.empty();
 }
 

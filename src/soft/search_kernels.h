@@ -23,7 +23,7 @@ struct VectorBatch {
     }
 
     int count = 0;
-    alignas(64) std::array<float, kCapacity> x{}, y{}, z{};
+    std::array<float, kCapacity> x{}, y{}, z{};
 };
 
 /// The gap between two point sets, along a unit axis from the first to the second. Negative if they overlap.
