@@ -133,14 +133,17 @@ void IslandBatch::search_level(const StepContext& context, SolverBody& member) c
 void IslandBatch::search(const StepContext& context) {
     const float seconds = kFloatStep * float(next_search_ - substeps_done_) / float(schedule_.substeps);
     for_each(context.threads, members_.size(), [&](int i) { search_level(context, *members_[i]); });
-    for_each(context.threads, pairs_.size(), [&](int i) {
-        if (is_large() && i + 2 * kAhead < std::ssize(pairs_)) {
-            hwy::Prefetch(pairs_[i + 2 * kAhead].contact_pair);
-            pairs_[i + kAhead].contact_pair->prefetch();
+    constexpr int kInRun = 32;
+    for_each(context.threads, divide_up(int(pairs_.size()), kInRun), [&](int run) {
+        const int end = min((run + 1) * kInRun, int(pairs_.size()));
+        for (int i = run * kInRun; i < end; ++i) {
+            if (is_large() && i + 2 * kAhead < std::ssize(pairs_)) hwy::Prefetch(pairs_[i + 2 * kAhead].contact_pair);
+            // Another thread may be resizing the contacts of a pair beyond this run.
+            if (is_large() && i + kAhead < end) pairs_[i + kAhead].contact_pair->prefetch();
+            pairs_[i].contact_pair->update_contacts(pairs_[i].first->body, pairs_[i].second->body, seconds,
+                                                    length(context.gravity) * seconds * seconds,
+                                                    narrow_phase_of_this_thread());
         }
-        pairs_[i].contact_pair->update_contacts(pairs_[i].first->body, pairs_[i].second->body, seconds,
-                                                length(context.gravity) * seconds * seconds,
-                                                narrow_phase_of_this_thread());
     });
     color_pairs();
 }
