@@ -140,4 +140,17 @@ HERO_TEST(Touching, goo_dents_a_soft_body_where_it_sits) {
     EXPECT_LT(length(play.velocity()), 0.02);
 }
 
+HERO_TEST(Touching, goo_stops_bouncing_on_a_soft_body_and_sleeps) {
+    for (const char* bed : {"box = [0.7, 0.3, 0.7]\ndivisions = 3\nstiffness = 0.15\nmass = 30",
+                            "box = [1.2, 0.3, 1.2]\ndivisions = 6\nstiffness = 0.1\nmass = 60"}) {
+        Play play(
+            fmt::format("[[soft]]\nname = 'bed'\nposition = [0, 0.15, 0]\n{}\n", bed) + hero("position = [0, 0.5, 0]"),
+            backend);
+        int frames = 0;
+        for (; frames < 600 && play.simulation.goo(0).asleep == 0; ++frames) play.step(1);
+        fmt::print("asleep after {} frames\n", frames);
+        EXPECT_LT(frames, 600) << bed;
+    }
+}
+
 } // namespace

@@ -228,8 +228,8 @@ void BodyCoupling::push_soft(int soft, NearbySoftBody& nearby) {
     MassProperties mass_properties;
     for (const soft::MassPoint& point : points)
         mass_properties += MassProperties::around(point.position - motion.center, point_mass, 1e-3 * size);
-    const SpatialVector impulse =
-        nearby.added_mass.settle(mass_properties, {motion.velocity, motion.spin}, 1, kStep, goos_.gravity());
+    const SpatialVector rigid = {motion.velocity, motion.spin};
+    const SpatialVector impulse = nearby.added_mass.settle(mass_properties, rigid, 1, kStep, goos_.gravity());
     nearby.added_mass.record_applied(mass_properties, impulse);
     apply_reactions(nearby.added_mass);
     if (body.is_asleep &&
@@ -237,22 +237,25 @@ void BodyCoupling::push_soft(int soft, NearbySoftBody& nearby) {
         return;
     if (body.is_asleep) body.wake();
     nearby.last_impulse = impulse.linear;
-    nearby.steady_impulse = mix(nearby.steady_impulse, impulse.linear, 0.15);
+    nearby.dent.follow_load(impulse.linear);
     if (nearby.added_mass.patches().empty()) return;
 
     const ContactPatch& patch = *std::ranges::max_element(nearby.added_mass.patches(), {}, &ContactPatch::added_mass);
     const dvec3 touched = normalize_or(patch.arm, vec3(0));
-    const auto nearness_of = [&, width = max(0.8 * patch.gyration, 0.2 * size)](const soft::MassPoint& point) {
-        return std::exp(-std::pow(distance(dvec3(point.position - motion.center), patch.arm) / width, 2));
-    };
-    double nearness = 1e-9;
-    for (const soft::MassPoint& point : points) nearness += nearness_of(point);
+    Dent& dent = nearby.dent;
+    dent.follow_patch(patch.arm, max(0.8 * patch.gyration, 0.2 * size));
+    double weights = 1e-9;
+    for (const soft::MassPoint& point : points) weights += dent.weight_at(point.position - motion.center);
+    // The filter sees only the body's rigid motion, so the patch's damper must also act on the dent.
+    constexpr double kMaxDamped = 0.7; // of a point's velocity in a step
+    const double damped = min(patch.damping * kStep / (weights * point_mass), kMaxDamped);
     SpatialVector left = impulse;
     for (size_t i = 0; i < points.size(); ++i) {
         const dvec3 arm = points[i].position - motion.center;
+        const dvec3 denting = dvec3(body.velocity_of(points[i])) - rigid.velocity_at(arm);
         const dvec3 change =
-            (impulse.linear - nearby.steady_impulse) * (1.6 * dot(arm, touched) / (size * mass_properties.mass)) +
-            nearby.steady_impulse * (nearness_of(points[i]) / (max(nearness, 1.0) * point_mass));
+            (impulse.linear - dent.impulse) * (1.6 * dot(arm, touched) / (size * mass_properties.mass)) +
+            (dent.impulse / (max(weights, 1.0) * point_mass) - denting * damped) * dent.weight_at(arm);
         body.add_velocity_change(i, change);
         left += SpatialVector::impulse_at(arm, -change * point_mass);
     }

@@ -3,6 +3,7 @@
 #include "world/bodies/crawler_bodies.h"
 #include "world/bodies/host_colliders.h"
 #include "world/bodies/soft_bodies.h"
+#include "world/coupling/dent.h"
 
 namespace ooze {
 
@@ -27,15 +28,15 @@ private:
     /// A soft body near goo.
     struct NearbySoftBody {
         AddedMassFilter added_mass;
-        dvec3 last_impulse{0};   ///< the last impulse from goo while the body was awake
-        dvec3 steady_impulse{0}; ///< a running mean of the impulses, which dents the body
-        int collider = -1;       ///< the proxy's index in Level::all_with_proxies() in this step, or -1
+        dvec3 last_impulse{0}; ///< the last impulse from goo while the body was awake
+        Dent dent;
+        int collider = -1; ///< the proxy's index in Level::all_with_proxies() in this step, or -1
         bool is_near = false;
 
         void serialize(Archive& archive) {
             archive("added_mass", added_mass);
             archive("last_impulse", last_impulse);
-            archive("steady_impulse", steady_impulse);
+            archive("dent", dent);
         }
     };
 
