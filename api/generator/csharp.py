@@ -305,6 +305,10 @@ class Writer:
         return returned, f"{stored} made;", ["&made", *([f"(nuint)sizeof({stored})"] * method.takes_size)], value
 
     def method(self, method: Method) -> str:
+        gives_bytes = any(kind_of(output) == Kind.BYTES for output in method.outputs)
+        return self.overload(method, False) + ("\n" + self.overload(method, True) if gives_bytes else "")
+
+    def overload(self, method: Method, fills_buffer: bool) -> str:
         world = "this" if method.owner == "World" else "World"
         arguments = {"World": ["Handle"], "Body": ["World.Handle", "this"]}.get(method.owner, ["World.Handle", "Id"])
         body: list[str] = []
@@ -324,6 +328,11 @@ class Writer:
             arguments.append(argument)
             docs.append(self.doc(facts(member), "param", camel(member.name)))
         returned, declaration, last, value = self.result(method, world)
+        if fills_buffer:
+            returned, value = "int", "Spans.CopyInto(ref buffer, made)"
+            parameters.insert(0, "ref byte[] buffer")
+            docs.insert(1, self.doc("Receives the bytes, and is replaced if it is too short.", "param", "buffer"))
+            docs.append(self.doc("The number of bytes.", "returns"))
         call = f"Native.{method.function.name}({', '.join([*arguments, *last])})"
         inner = [*declaration.split("\n"), f"OozeException.Check({call});", f"return {value};" * bool(value)]
         if method.function.get("flag"):

@@ -3135,6 +3135,23 @@ namespace Ooze
             }
         }
 
+        /// <summary>Saves a world as a snapshot. Saving does not change the results of later steps. The call can
+        /// wait for the GPU.</summary>
+        /// <param name="buffer">Receives the bytes, and is replaced if it is too short.</param>
+        /// <param name="extra">The host's own bytes, which are stored in the snapshot under the same checksum. null
+        /// stores none.</param>
+        /// <returns>The number of bytes.</returns>
+        public int Save(ref byte[] buffer, ReadOnlySpan<byte> @extra = default)
+        {
+            fixed (byte* @extraPointer = &Spans.First(@extra))
+            {
+                var @extraBytes = new Native.OozeBytes { data = (IntPtr)@extraPointer, size = (nuint)@extra.Length };
+                Native.OozeBytes made;
+                OozeException.Check(Native.ooze_world_save(Handle, &@extraBytes, &made));
+                return Spans.CopyInto(ref buffer, made);
+            }
+        }
+
         /// <summary>Replaces a world's contents and settings with those of a snapshot. The world keeps only its
         /// <c>gpu</c>, <c>backend</c>, <c>threads</c> and hooks (<c>run_tasks</c>, <c>log</c> and <c>user</c>). Ids
         /// become what they were when the snapshot was saved, and all bodies' user data is cleared. If the call
@@ -3769,6 +3786,18 @@ namespace Ooze
             return new ReadOnlySpan<byte>((void*)made.data, checked((int)made.size)).ToArray();
         }
 
+        /// <summary>Saves the state of one goo or soft body. A goo's state is its particles, mold, colours,
+        /// commands and stains. A soft body's state is its points and pins. The call can wait for the
+        /// GPU.</summary>
+        /// <param name="buffer">Receives the bytes, and is replaced if it is too short.</param>
+        /// <returns>The number of bytes.</returns>
+        public int Save(ref byte[] buffer)
+        {
+            Native.OozeBytes made;
+            OozeException.Check(Native.ooze_body_save(World.Handle, this, &made));
+            return Spans.CopyInto(ref buffer, made);
+        }
+
         /// <summary>Gives an existing body, in any world, a state from <c>Body.Save</c>. The body keeps its id and
         /// its own material, look, handling, eyes, textures and layers. A goo loses the sockets that were added to
         /// it. If the call fails, the body is unchanged.</summary>
@@ -4000,6 +4029,18 @@ namespace Ooze
             return new ReadOnlySpan<byte>((void*)made.data, checked((int)made.size)).ToArray();
         }
 
+        /// <summary>Saves the state of one goo or soft body. A goo's state is its particles, mold, colours,
+        /// commands and stains. A soft body's state is its points and pins. The call can wait for the
+        /// GPU.</summary>
+        /// <param name="buffer">Receives the bytes, and is replaced if it is too short.</param>
+        /// <returns>The number of bytes.</returns>
+        public int Save(ref byte[] buffer)
+        {
+            Native.OozeBytes made;
+            OozeException.Check(Native.ooze_body_save(World.Handle, this, &made));
+            return Spans.CopyInto(ref buffer, made);
+        }
+
         /// <summary>Gives an existing body, in any world, a state from <c>Body.Save</c>. The body keeps its id and
         /// its own material, look, handling, eyes, textures and layers. A goo loses the sockets that were added to
         /// it. If the call fails, the body is unchanged.</summary>
@@ -4198,6 +4239,18 @@ namespace Ooze
             Native.OozeBytes made;
             OozeException.Check(Native.ooze_body_save(World.Handle, this, &made));
             return new ReadOnlySpan<byte>((void*)made.data, checked((int)made.size)).ToArray();
+        }
+
+        /// <summary>Saves the state of one goo or soft body. A goo's state is its particles, mold, colours,
+        /// commands and stains. A soft body's state is its points and pins. The call can wait for the
+        /// GPU.</summary>
+        /// <param name="buffer">Receives the bytes, and is replaced if it is too short.</param>
+        /// <returns>The number of bytes.</returns>
+        public int Save(ref byte[] buffer)
+        {
+            Native.OozeBytes made;
+            OozeException.Check(Native.ooze_body_save(World.Handle, this, &made));
+            return Spans.CopyInto(ref buffer, made);
         }
 
         /// <summary>Gives an existing body, in any world, a state from <c>Body.Save</c>. The body keeps its id and

@@ -23,6 +23,18 @@ namespace Ooze.Tests
             Near(world.Stats.Steps, 30, 0);
         }
 
+        public static void SavingIntoABufferReusesIt()
+        {
+            using var world = new World();
+            var goo = world.AddGoo(new GooDef { CellSize = 0.08f });
+            byte[] buffer = Array.Empty<byte>();
+            int size = world.Save(ref buffer);
+            Assert(buffer.Take(size).SequenceEqual(world.Save()), "the buffer holds the snapshot");
+            byte[] first = buffer;
+            size = goo.Save(ref buffer);
+            Assert(buffer == first && buffer.Take(size).SequenceEqual(goo.Save()), "the same buffer holds the body");
+        }
+
         public static void OneBodyIsPausedSavedAndLoaded()
         {
             using var world = new World();
@@ -137,6 +149,7 @@ namespace Ooze.Tests
             var vectors = Enumerable.Range(0, 4).Select(_ => new Vector3[20000]).ToArray();
             var thicknesses = new float[20000];
             var indices = new int[120000];
+            byte[] saved = Array.Empty<byte>();
             var calls = new (string Name, Action Make)[]
             {
                 ("step", () => world.Step(Step)),
@@ -154,7 +167,11 @@ namespace Ooze.Tests
                     Thicknesses = thicknesses,
                     Indices = indices,
                 })),
-                ("save_and_load", () => goo.Load(goo.Save())),
+                ("save_and_load", () =>
+                {
+                    int size = goo.Save(ref saved);
+                    goo.Load(new ReadOnlySpan<byte>(saved, 0, size));
+                }),
                 ("create_and_destroy", () => world.AddGoo(new GooDef { Position = new Double3(3, 0.19, 0) }).Destroy()),
             };
             foreach (var (name, make) in calls)
