@@ -92,10 +92,10 @@ SpawnSpot PlaygroundGame::spot() const {
 }
 
 void PlaygroundGame::advance(double seconds, vec2 stick) {
-    constexpr double kMaxMs = 40, kMaxSteps = 9; // limits on simulation in one frame
+    constexpr double kMaxSteps = 9; // in one frame
     sync_with_session();
-    const int ticks = clock.ticks_for(seconds, int(std::clamp(kMaxMs / std::max(step_ms_, 1.0), 1.0, kMaxSteps)),
-                                      simulation().ticks_ahead());
+    const auto max_steps = int(std::clamp(max_simulating_ms / std::max(step_ms_, 1.0), 1.0, kMaxSteps));
+    const int ticks = clock.ticks_for(seconds, max_steps, simulation().ticks_ahead());
     const double elapsed = ticks * OOZE_STEP_SECONDS / Simulation::kTicks;
     const int steps = simulation().steps();
     check(ooze_world_set_profiling(simulation().world(), int(is_profiling)));
@@ -108,7 +108,8 @@ void PlaygroundGame::advance(double seconds, vec2 stick) {
     });
     cost_.steps = simulation().steps() - steps;
     cost_.goo_step = cost_.steps > 0 ? simulation().stats().step_ms : 0;
-    if (cost_.steps > 0) step_ms_ = glm::mix(step_ms_, std::min(cost_.simulating / cost_.steps, 2 * kMaxMs), 0.3);
+    if (cost_.steps > 0)
+        step_ms_ = glm::mix(step_ms_, std::min(cost_.simulating / cost_.steps, 2 * max_simulating_ms), 0.3);
 
     // Start following once the user drives, so that the body stays in view.
     if (stick != vec2(0) && !std::exchange(has_driven_, true) && !camera_->is_parallel()) follows = true;

@@ -52,6 +52,7 @@ public:
     MousePicker picker;
     bool follows = false; ///< the camera follows the driven body
     bool is_profiling = false;
+    double max_simulating_ms = 40; ///< in one frame; on a slower machine, the game slows down
 
 private:
     stage::Simulation& simulation() const { return session.simulation(); }

@@ -9,7 +9,9 @@ namespace test {
 struct Sitting {
     explicit Sitting(const std::string& toml, OozeBackend backend = OOZE_BACKEND_CPU)
         : game(folder.write("scene.toml", toml), {backend, 0, backend == OOZE_BACKEND_GPU ? &runner() : nullptr}, {},
-               {160, 90}) {}
+               {160, 90}) {
+        game.max_simulating_ms = 1e9; // so that no result depends on the machine's speed
+    }
 
     void play(int steps, stage::vec2 stick = {}) {
         for (int step = 0; step < steps; ++step) game.advance(OOZE_STEP_SECONDS, stick);
